@@ -1,0 +1,48 @@
+"""Faults that a user can mend, and how the commands report them."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+class DeepMetError(ValueError):
+    """A fault in an input, a model or an option. The message names the cause and the place."""
+
+
+def notify(message: str) -> None:
+    """Tell the user something on standard error, which keeps standard output for results."""
+    print(message, file=sys.stderr, flush=True)
+
+
+def first_line(error: BaseException) -> str:
+    """An error's cause in one line. Libraries add advice on further lines."""
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    return next(iter(str(error).strip().splitlines()), type(error).__name__)
+
+
+@contextmanager
+def one_line_errors(program: str) -> Iterator[None]:
+    """End a command with one line and a non-zero status, where Python would print a traceback."""
+    try:
+        yield
+    except BrokenPipeError:
+        # Python flushes standard output again at exit, which would fail a second time.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise SystemExit(141) from None
+    except KeyboardInterrupt:
+        notify(f"{program}: interrupted")
+        raise SystemExit(130) from None
+    except (ValueError, OSError) as error:
+        if os.environ.get("DEEPMET_TRACEBACK"):
+            raise
+        notify(f"{program}: error: {first_line(error)}")
+        raise SystemExit(1) from None
+
+
+def missing_extra(extra: str, feature: str) -> DeepMetError:
+    """The error for a feature whose optional packages are not installed."""
+    return DeepMetError(
+        f'{feature} needs the `{extra}` extra: run `pip install ".[{extra}]"` in the DeepMet folder'
+    )

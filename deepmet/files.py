@@ -1,0 +1,91 @@
+"""The one way in for text, and the one way out for files and folders."""
+
+import json
+import os
+import shutil
+import uuid
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from charset_normalizer import from_bytes
+
+from deepmet.errors import DeepMetError, notify
+
+ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1251"]
+
+
+def decode(data: bytes, place: str) -> str:
+    """Turn the bytes of a text file into text."""
+    match = from_bytes(data, cp_isolation=ENCODINGS, preemptive_behaviour=False).best()
+    if match is None:
+        raise DeepMetError(f"{place} is not text in UTF-8, UTF-16, Windows-1252 or Windows-1251")
+    return str(match)
+
+
+def read_text(path: Path) -> str:
+    """A file's text, with its line ends as they are."""
+    return decode(path.read_bytes(), str(path))
+
+
+def read_json(path: Path) -> Any:
+    """A JSON file that this project wrote."""
+    try:
+        return json.loads(path.read_bytes())
+    except ValueError as error:
+        raise DeepMetError(f"{path} is damaged: {error}") from error
+
+
+def list_files(path: Path, suffixes: Collection[str]) -> list[Path]:
+    """A file itself, or a folder's files of the given kinds. Those left out are listed."""
+    if not path.exists():
+        raise DeepMetError(f"{path}: no such file or folder")
+    if not path.is_dir():
+        return [path]
+    kept, left_out = [], []
+    for file in sorted(path.rglob("*"), key=Path.as_posix):
+        if file.is_dir() and not file.is_symlink():
+            continue
+        hidden = any(part.startswith((".", "~$")) for part in file.relative_to(path).parts)
+        wanted = not hidden and file.suffix.lower() in suffixes and file.is_file()
+        (kept if wanted else left_out).append(file)
+    if left_out:
+        notify(f"Left out of {path}: " + ", ".join(str(f.relative_to(path)) for f in left_out))
+    if not kept:
+        raise DeepMetError(f"{path} holds no {' or '.join(suffixes)} file")
+    return kept
+
+
+def check_free(path: Path, overwrite: bool = False) -> None:
+    """Refuse a place that holds something. Only a file may be overwritten, and only on request."""
+    if path.is_dir() and any(path.iterdir()):
+        raise DeepMetError(f"{path} already exists and is not empty: choose another place")
+    if path.is_file() and not overwrite:
+        raise DeepMetError(f"{path} already exists: choose another name, or remove it")
+
+
+@contextmanager
+def staged(path: Path) -> Iterator[Path]:
+    """Give a hidden place to write a file or folder, and move it to `path` once it is whole."""
+    path = path.resolve()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.stem}.{uuid.uuid4().hex[:8]}.partial{path.suffix}")
+    try:
+        yield draft
+        os.replace(draft, path)
+    finally:
+        if draft.is_dir():
+            shutil.rmtree(draft)
+        draft.unlink(missing_ok=True)
+
+
+def write_text(path: Path, text: str) -> None:
+    """Write a UTF-8 file whole, or not at all."""
+    with staged(path) as draft:
+        draft.write_text(text, encoding="utf-8", newline="")
+
+
+def write_json(path: Path, value: Any) -> None:
+    """Write a JSON file whole, or not at all."""
+    write_text(path, json.dumps(value, indent=2, ensure_ascii=False) + "\n")
