@@ -1,0 +1,1 @@
+"""Labelled corpora: their readers, and the triple corpus that training and evaluation use."""

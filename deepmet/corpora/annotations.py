@@ -1,0 +1,74 @@
+"""What every corpus reader gives: sentences as people type them, with labelled words."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from deepmet.corpora.detokenize import detokenize
+from deepmet.errors import DeepMetError
+from processing_deepmet import is_word
+
+UNLABELLED, LITERAL, METAPHOR = -1, 0, 1
+# The Verb track's targets are in the All-POS track too. Words on no track are never scored.
+VERB, ALL_POS, NO_TRACK = "verb", "all_pos", "none"
+
+LABEL_NAMES = {
+    **dict.fromkeys("1 1.0 1,0 yes y true m met metaphor metaphorical mrw".split(), METAPHOR),
+    **dict.fromkeys("0 0.0 0,0 no n false l lit literal o".split(), LITERAL),
+    **dict.fromkeys(["", "_", "?", "-"], UNLABELLED),
+}
+
+
+@dataclass
+class AnnotatedWord:
+    """A query in its sentence. `position` counts tokens from 1; no `track` means "by its POS"."""
+
+    start: int
+    end: int
+    position: int
+    label: int
+    track: str | None = None
+
+
+@dataclass
+class AnnotatedSentence:
+    """A sentence of a document. A `lone` sentence has no neighbours."""
+
+    document: str
+    id: str
+    text: str
+    words: list[AnnotatedWord]
+    genre: str = ""
+    lone: bool = False
+
+    def word_id(self, word: AnnotatedWord) -> str:
+        """A word's id, in the form that the shared task uses."""
+        return f"{self.document}_{self.id}_{word.position}"
+
+    def unlabel(self) -> None:
+        """Mark the sentence as one that nobody annotated."""
+        for word in self.words:
+            word.label = UNLABELLED
+
+
+Splits = dict[str, list[AnnotatedSentence]]
+
+
+def parse_label(value: str, place: str) -> int:
+    """A label as people type it. A blank is unlabelled."""
+    try:
+        return LABEL_NAMES[value.strip().casefold()]
+    except KeyError:
+        raise DeepMetError(f"{place}: the label {value!r} is not 1, 0 or blank") from None
+
+
+def from_tokens(
+    document: str, sentence_id: str, tokens: Sequence[str], labels: Sequence[int]
+) -> AnnotatedSentence:
+    """Join a tokenised sentence as people would type it. Punctuation is no query."""
+    text, spans = detokenize(tokens)
+    words = [
+        AnnotatedWord(start, end, position, label)
+        for position, ((start, end), label) in enumerate(zip(spans, labels, strict=True), 1)
+        if is_word(text[start:end])
+    ]
+    return AnnotatedSentence(document, sentence_id, text, words)

@@ -1,0 +1,53 @@
+"""Group triples into the passages that a model reads, and into folds."""
+
+import random
+
+import pandas as pd
+
+from deepmet.corpora.annotations import ALL_POS, UNLABELLED, VERB
+from deepmet.errors import DeepMetError
+from processing_deepmet import Sentence
+
+NO_FOLD = -1
+TRACKS = {"All-POS": (VERB, ALL_POS), "Verb": (VERB,)}
+
+
+def targets(triples: pd.DataFrame, track: str = "All-POS") -> pd.DataFrame:
+    """The labelled triples that a track is scored on."""
+    return triples[triples["track"].isin(TRACKS[track]) & (triples["label"] != UNLABELLED)]
+
+
+def to_passages(triples: pd.DataFrame, alone: bool = False) -> list[list[Sentence]]:
+    """Passages whose queries are the given triples, in order.
+
+    A passage ends with its document, and where the table's index shows that triples were taken
+    out, so a held-out block neither gives context nor joins its neighbours. With `alone`, every
+    sentence is a passage.
+    """
+    passages: list[list[Sentence]] = []
+    columns = ["document", "sentence_number", "sentence", "start", "end", "pos", "fgpos"]
+    last_row, last_document, last_number = -1, None, None
+    for row, document, number, text, start, end, pos, fgpos in zip(
+        triples.index, *(triples[column].tolist() for column in columns), strict=True
+    ):
+        if (document, number) != (last_document, last_number):
+            if alone or document != last_document or row != last_row + 1:
+                passages.append([])
+            passages[-1].append(Sentence(text, []))
+        passages[-1][-1].spans.append((start, end))
+        passages[-1][-1].tags.append((pos, fgpos))
+        last_row, last_document, last_number = row, document, number
+    return passages
+
+
+def assign_folds(triples: pd.DataFrame, count: int, seed: int) -> "pd.Series[int]":
+    """Deal the blocks that hold a target out to `count` folds. The rest are in no fold."""
+    blocks = sorted(set(targets(triples)["block"]))
+    if len(blocks) < count:
+        raise DeepMetError(
+            f"the corpus has {len(blocks)} labelled blocks of sentences, too few for {count} "
+            "folds: lower --num_folds, or preprocess it with a smaller --block_size"
+        )
+    random.Random(seed).shuffle(blocks)
+    folds = {block: number % count for number, block in enumerate(blocks)}
+    return triples["block"].map(folds).fillna(NO_FOLD).astype(int)
