@@ -1,0 +1,1 @@
+"""Get models from disk and from the Hub: encoders, adapters and model repos."""

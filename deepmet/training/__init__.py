@@ -1,0 +1,1 @@
+"""What `train.py` does: folds, checkpoints, and the run folder."""

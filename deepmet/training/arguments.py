@@ -1,0 +1,104 @@
+"""The options of `train.py`."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import torch
+from transformers import TrainingArguments
+
+from deepmet.errors import DeepMetError
+
+
+def option(default: Any, text: str, **more: Any) -> Any:
+    """A dataclass field with its help text."""
+    return field(default=default, metadata={"help": text, **more})
+
+
+@dataclass
+class ModelArguments:
+    """What to start from."""
+
+    encoder: str = option("FacebookAI/roberta-base", "A RoBERTa, XLM-R or BERT: Hub id or folder.")
+    encoder_revision: str | None = option(None, "The encoder's commit on the Hub.")
+    num_layers: int | None = option(None, "Keep only the encoder's first layers.")
+    lora_rank: int = option(0, "The rank of LoRA on every linear layer. 0 trains all weights.")
+
+
+@dataclass
+class ReadingArguments:
+    """The settings of `DeepMetConfig` that a run chooses."""
+
+    reading: str = option("passage", "query is the paper's design.", choices=["passage", "query"])
+    max_tokens: int = option(128, "Tokens in one encoder input.")
+    local_layers: int = option(1, "Top layers that run again for the passage's local view.")
+    classifier_dropout: float = option(0.2, "Dropout on the pooled views.")
+    auxiliary_weight: float = option(0.03, "Weight of each POS loss in the passage reading.")
+    use_global_view: bool = option(True, "Read the whole context (the paper's encoder A).")
+    use_local_view: bool = option(True, "Read the clause (the paper's encoder B).")
+    use_pos: bool = option(True, "Use POS.")
+    use_fgpos: bool = option(True, "Use fine-grained POS.")
+    use_neighbours: bool = option(True, "Let the passage reading see neighbouring sentences.")
+
+
+@dataclass
+class DataArguments:
+    """What to train on."""
+
+    corpus: Path = field(metadata={"help": "A folder that preprocess.py wrote."})
+    num_folds: int = option(10, "Folds of the cross-validation.")
+    folds: list[int] | None = option(None, "The folds to train, from 0. By default, all.")
+    target_weight: float = option(1.0, "Weight of the tracks' targets against other words.")
+    targets_only: str = option("no", "Train on one track alone.", choices=["no", "All-POS", "Verb"])
+    lone_share: float = option(0.2, "Share of the windows whose sentences are read apart.")
+    recased_share: float = option(0.0, "Share of the text read in lower, upper or title case.")
+
+    def __post_init__(self) -> None:
+        if self.num_folds < 2:
+            raise DeepMetError("--num_folds must be at least 2, as one fold is held out")
+        if not set(self.folds or ()) <= set(range(self.num_folds)):
+            raise DeepMetError(f"--folds must be from 0 to {self.num_folds - 1}")
+        if not (0 <= self.lone_share <= 1 and 0 <= self.recased_share <= 1):
+            raise DeepMetError("--lone_share and --recased_share must be from 0 to 1")
+
+    @property
+    def chosen_folds(self) -> list[int]:
+        """The folds to train."""
+        return sorted(set(self.folds or range(self.num_folds)))
+
+
+def bf16_helps(on_cpu: bool) -> bool:
+    """Whether the device computes in bf16 itself. Emulated, bf16 is slower than fp32."""
+    if not on_cpu:
+        return torch.cuda.is_available() and torch.cuda.is_bf16_supported(including_emulation=False)
+    capabilities = torch.cpu.get_capabilities()
+    return bool(capabilities.get("avx512_bf16") or capabilities.get("amx_bf16"))
+
+
+@dataclass
+class RunArguments(TrainingArguments):
+    """The Trainer's options, with defaults that suit this task."""
+
+    output_dir: str = field(kw_only=True, metadata={"help": "The run's folder. A run resumes."})
+    bf16: bool | None = option(None, "Compute in bf16. By default, where the device has it.")  # type: ignore[assignment]
+    per_device_train_batch_size: int = option(10, "Rows in a batch, on each device.")
+    warmup_steps: float = option(0.1, "Warm-up, in steps or as a share of the run.")
+    weight_decay: float = option(0.01, "AdamW's weight decay.")
+    logging_steps: float = option(100, "Steps between log lines.")
+    eval_strategy: str = option("epoch", "When to validate.", choices=["epoch", "steps"])
+    save_strategy: str = option("epoch", "When to save a checkpoint.", choices=["epoch", "steps"])
+    hub_private_repo: bool | None = option(True, "Keep new Hub repos private.")
+
+    def __post_init__(self) -> None:
+        self.use_cpu = self.use_cpu or not torch.accelerator.is_available()
+        if self.bf16 is None:
+            self.bf16 = not self.fp16 and bf16_helps(self.use_cpu)
+        # What the fold logic relies on.
+        self.load_best_model_at_end = True
+        self.metric_for_best_model = self.metric_for_best_model or "f1"
+        # With three, the last whole checkpoint outlives one that a kill cuts short.
+        self.save_total_limit = self.save_total_limit or 3
+        self.label_names = ["query_numbers"]
+        self.remove_unused_columns = False
+        self.dataloader_pin_memory = self.dataloader_pin_memory and torch.cuda.is_available()
+        super().__post_init__()

@@ -1,0 +1,51 @@
+"""What makes training on a CPU quicker without changing what is learnt."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from torch.overrides import TorchFunctionMode
+
+from modeling_deepmet import DeepMetModel
+
+
+def dropout(input: Tensor, p: float = 0.5, training: bool = True, inplace: bool = False) -> Tensor:
+    """Dropout from 16 random bits a value. Torch's own draw takes a sixth of a training step."""
+    if not training or p == 0:
+        return input
+    words = torch.empty(input.numel() // 4 + 1, dtype=torch.int64).random_(-(2**63), None)
+    bits = words.view(torch.int16)[: input.numel()].view(input.shape)
+    return input * (bits >= round(p * 2**16) - 2**15).to(input.dtype).div_(1 - p)
+
+
+class CheapDropout(TorchFunctionMode):
+    """Puts `dropout` in the place of torch's, which attention calls as a function."""
+
+    def __torch_function__(
+        self, func: Callable[..., Any], types: Any, args: Any = (), kwargs: Any = None
+    ) -> Any:
+        return (dropout if func is nn.functional.dropout else func)(*args, **(kwargs or {}))
+
+
+@contextmanager
+def tuned_for_cpu(model: DeepMetModel, bf16: bool) -> Iterator[None]:
+    """Train inside this. Afterwards, the frozen weights are their fp32 selves again."""
+    # With dropout, the CPU's fused attention falls back to fp32.
+    model.encoder.set_attn_implementation("eager")
+    # Autocast would cast each frozen matrix anew at every step.
+    frozen = [
+        (parameter, parameter.data)
+        for module in model.encoder.modules()
+        if bf16 and isinstance(module, nn.Linear)
+        for parameter in module.parameters()
+        if not parameter.requires_grad
+    ]
+    for parameter, data in frozen:
+        parameter.data = data.bfloat16()
+    try:
+        yield
+    finally:
+        for parameter, data in frozen:
+            parameter.data = data

@@ -1,0 +1,137 @@
+"""Triples as the rows and batches that the Trainer takes."""
+
+import random
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import torch
+from transformers import TrainerCallback
+
+from configuration_deepmet import UNIVERSAL_POS
+from deepmet.corpora.passages import to_passages
+from deepmet.training.arguments import DataArguments
+from modeling_deepmet import IGNORE
+from processing_deepmet import (
+    DeepMetProcessor,
+    Passage,
+    PassageProcessor,
+    Sentence,
+    Window,
+    window_length,
+)
+
+RECASINGS = (str.lower, str.lower, str.title, str.upper)
+RECASED_RUN = 5
+
+
+class Examples(torch.utils.data.Dataset[Any]):
+    """The rows of some triples, as tagging would read them.
+
+    The triples need two more columns: `truth` (from 0 to 1, negative if unlabelled) and `weight`.
+    """
+
+    def __init__(self, triples: pd.DataFrame, processor: DeepMetProcessor) -> None:
+        self.processor = processor
+        self.passages = to_passages(triples)
+        self.labelled = (triples["truth"] >= 0).tolist()
+        # The extra last entry is what padding, with its query number of -1, looks up.
+        self.answers = {
+            "labels": torch.tensor([*triples["truth"], -1.0]),
+            "weights": torch.tensor([*triples["weight"], 0.0]),
+            "pos_labels": _indices(triples["pos"], UNIVERSAL_POS),
+            "fgpos_labels": _indices(triples["fgpos"], processor.config.fgpos_labels),
+        }
+        self.rows = self._rows()
+
+    def _rows(self) -> list[Any]:
+        rows = self.processor.rows(self.passages)
+        if isinstance(self.processor, PassageProcessor):
+            return [row for row in rows if self._has_label(row[0])]
+        return [row for row in rows if self.labelled[row.number]]
+
+    def _has_label(self, window: Window) -> bool:
+        return any(self.labelled[query.number] for part in window for query in part.queries)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __getitem__(self, index: int) -> tuple["Examples", Any]:
+        return self, self.rows[index % len(self.rows)]
+
+
+def collate(items: Sequence[tuple[Examples, Any]]) -> dict[str, torch.Tensor]:
+    """Pad rows into a batch, with the answers that their own examples hold."""
+    examples = items[0][0]
+    batch = examples.processor.collate([row for _, row in items])
+    return batch | {key: all_[batch["query_numbers"]] for key, all_ in examples.answers.items()}
+
+
+def _indices(tags: "pd.Series[str]", names: Sequence[str]) -> torch.Tensor:
+    known = pd.Index(names).get_indexer(pd.Index(tags))
+    return torch.from_numpy(np.append(np.where(known < 0, IGNORE, known), IGNORE))
+
+
+class RedrawnExamples(Examples, TrainerCallback):
+    """Passage rows for training: each epoch has other window edges, packed into full rows."""
+
+    def __init__(
+        self,
+        triples: pd.DataFrame,
+        processor: PassageProcessor,
+        data: DataArguments,
+        epochs: int,
+        seed: int,
+    ) -> None:
+        self.reader, self.data = processor, data
+        self.seeds = [f"{seed}/{epoch}" for epoch in range(epochs)]
+        super().__init__(triples, processor)
+
+    def _rows(self) -> list[Any]:
+        self.epochs = [self._draw(random.Random(seed)) for seed in self.seeds]
+        return self.epochs[0]
+
+    def __len__(self) -> int:
+        # The Trainer needs one length, so the shorter epochs repeat a few rows.
+        return max(map(len, self.epochs))
+
+    def on_epoch_begin(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
+        """Turn to the epoch's rows, after a resume too."""
+        self.rows = self.epochs[int(state.epoch or 0) % len(self.epochs)]
+
+    def _draw(self, rng: random.Random) -> list[list[Window]]:
+        room = self.reader.config.max_tokens
+        passages = [list(self._recase(passage, rng)) for passage in self.passages]
+        windows: list[Window] = []
+        for stretches in self.reader.stretches(passages):
+            for window in self.reader.windows(stretches, head_start=rng.randrange(room)):
+                apart = rng.random() < self.data.lone_share
+                windows += [[stretch] for stretch in window] if apart else [window]
+        windows = list(filter(self._has_label, windows))
+        rng.shuffle(windows)
+        return pack(windows, room)
+
+    def _recase(self, passage: Passage, rng: random.Random) -> Iterator[Sentence]:
+        for start in range(0, len(passage), RECASED_RUN):
+            recase = rng.choice(RECASINGS) if rng.random() < self.data.recased_share else str
+            for sentence in passage[start : start + RECASED_RUN]:
+                text = recase(sentence.text)
+                # A few letters change length with their case, which would move the spans.
+                yield replace(sentence, text=text) if len(text) == len(sentence.text) else sentence
+
+
+def pack(windows: Sequence[Window], room: int) -> list[list[Window]]:
+    """Put each window, longest first, into the fullest row that has room for it."""
+    rows: list[list[Window]] = []
+    by_space: list[list[list[Window]]] = [[] for _ in range(room + 1)]
+    for window in sorted(windows, key=window_length, reverse=True):
+        length = window_length(window)
+        space = next((space for space in range(length, room) if by_space[space]), room)
+        if space == room:
+            rows.append([])
+        row = rows[-1] if space == room else by_space[space].pop()
+        row.append(window)
+        by_space[space - length].append(row)
+    return rows

@@ -1,0 +1,83 @@
+"""The Trainer, for models that answer several queries in a row."""
+
+import json
+import shutil
+from contextlib import ExitStack, nullcontext
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from transformers import EvalPrediction, Trainer, TrainerCallback
+
+from deepmet.corpora.passages import targets
+from deepmet.evaluation.metrics import choose_alpha, score_at
+from deepmet.training.cpu import CheapDropout, tuned_for_cpu
+from deepmet.training.examples import Examples, collate
+
+
+class DeepMetTrainer(Trainer):
+    """Trains on some examples, and keeps the epoch with the best F1 on the validation triples."""
+
+    def __init__(self, model: Any, args: Any, training: Examples, validation: pd.DataFrame) -> None:
+        self.validation = validation
+        self.held_out = Examples(validation, training.processor)
+        super().__init__(
+            model,
+            args,
+            data_collator=collate,
+            train_dataset=training,
+            eval_dataset=self.held_out,
+            compute_metrics=self._validate,
+            preprocess_logits_for_metrics=_metaphor_probability,
+            callbacks=[training] if isinstance(training, TrainerCallback) else None,
+        )
+        self.on_cpu = args.device.type == "cpu"
+
+    def compute_loss(self, model: Any, inputs: Any, *args: Any, **kwargs: Any) -> Any:
+        inputs = {key: value for key, value in inputs.items() if key != "query_numbers"}
+        with CheapDropout() if self.on_cpu else nullcontext():
+            return super().compute_loss(model, inputs, *args, **kwargs)
+
+    def fit(self) -> pd.DataFrame:
+        """Train from the last whole checkpoint. Return the validation targets with a `score`."""
+        with self.args.main_process_first(local=False):
+            checkpoint = last_checkpoint(Path(str(self.args.output_dir)))
+        with ExitStack() as stack:
+            if self.on_cpu:
+                stack.enter_context(tuned_for_cpu(self.model, self.args.bf16))  # type: ignore[arg-type]
+            self.train(resume_from_checkpoint=checkpoint)
+            prediction = self.predict(self.held_out)
+        return self._scored(prediction.predictions, prediction.label_ids)
+
+    def _scored(self, probabilities: Any, numbers: Any) -> pd.DataFrame:
+        scores: NDArray[np.float64] = np.full(len(self.validation), np.nan)
+        answered = numbers[numbers >= 0]
+        scores[answered] = probabilities[numbers >= 0]
+        scored = targets(self.validation.assign(score=scores))
+        if len(set(answered)) != len(answered) or scored["score"].isna().any():
+            raise RuntimeError("validation did not give each word exactly one score")
+        return scored
+
+    def _validate(self, prediction: EvalPrediction) -> dict[str, float]:
+        scored = self._scored(prediction.predictions, prediction.label_ids)
+        alpha = choose_alpha(scored["score"], scored["label"])
+        return {**score_at(alpha, scored["score"], scored["label"]), "alpha": alpha}
+
+
+def _metaphor_probability(logits: Any, labels: Any) -> Any:
+    return (logits[0] if isinstance(logits, tuple) else logits).softmax(-1)[..., 1]
+
+
+def last_checkpoint(folder: Path) -> str | None:
+    """The newest checkpoint that is whole. The Trainer writes its state file last."""
+    steps = sorted(folder.glob("checkpoint-*"), key=lambda path: int(path.name.split("-")[-1]))
+    for checkpoint in reversed(steps):
+        try:
+            json.loads((checkpoint / "trainer_state.json").read_bytes())
+        except (FileNotFoundError, ValueError):
+            shutil.rmtree(checkpoint)
+        else:
+            return str(checkpoint)
+    return None
