@@ -1,6 +1,7 @@
 """Settings of a DeepMet model, or of an ensemble of its folds."""
 
 from collections.abc import Sequence
+from numbers import Real
 from typing import Any
 
 from transformers import AutoConfig, PreTrainedConfig
@@ -16,7 +17,7 @@ UNIVERSAL_POS = tuple(
 
 def check_alpha(alpha: Any) -> float:
     """Return the preference α as a float, if it is a number from 0 to 1."""
-    if isinstance(alpha, str | bool) or not 0 <= alpha <= 1:
+    if isinstance(alpha, bool) or not isinstance(alpha, Real) or not 0 <= float(alpha) <= 1:
         raise ValueError(f"alpha must be a number from 0 to 1, not {alpha!r}")
     return float(alpha)
 
@@ -100,6 +101,14 @@ class DeepMetConfig(PreTrainedConfig):
         kwargs["id2label"] = dict(enumerate(LABELS))
         kwargs["label2id"] = {label: number for number, label in enumerate(LABELS)}
         super().__init__(**kwargs)
+
+    @classmethod
+    def get_config_dict(cls, name: Any, **kwargs: Any) -> Any:
+        """Read a config, but never let a missing one pass for the defaults."""
+        settings, unused = super().get_config_dict(name, **kwargs)
+        if settings.get("model_type") != cls.model_type:
+            raise OSError(f"{name} has no config.json of a DeepMet model")
+        return settings, unused
 
     @property
     def first_position(self) -> int:

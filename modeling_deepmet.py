@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from typing import Any
 
 import torch
+from safetensors import SafetensorError
 from torch import Tensor, nn
 from torch.nn import functional
-from transformers import AutoModel, PreTrainedModel
+from transformers import AutoModel, PreTrainedConfig, PreTrainedModel
 from transformers.dynamic_module_utils import custom_object_save
 from transformers.utils import ModelOutput
 
@@ -18,6 +19,7 @@ except ImportError:
     from configuration_deepmet import LABELS, UNIVERSAL_POS, DeepMetConfig
 
 IGNORE = -100
+HUB_OPTIONS = ("revision", "subfolder", "token", "cache_dir", "local_files_only", "force_download")
 
 
 @dataclass
@@ -64,14 +66,31 @@ class DeepMetPreTrainedModel(PreTrainedModel):
     accepts_loss_kwargs = False
     _supports_sdpa = True
 
+    @classmethod
+    def from_pretrained(cls, name: Any, *args: Any, **kwargs: Any) -> Any:
+        """Load the single model or the ensemble that a config describes, whole or not at all."""
+        config: Any = kwargs.pop("config", None)
+        # Not DeepMetConfig: remote code can load that class twice, as two classes.
+        if not isinstance(config, PreTrainedConfig):
+            where = {key: kwargs[key] for key in HUB_OPTIONS if key in kwargs}
+            config = DeepMetConfig.from_pretrained(config or name, **where)
+        if config.folds:
+            return DeepMetEnsemble(config, _load_folds(name, config, kwargs)).eval()
+        wants_report = kwargs.pop("output_loading_info", False)
+        model, report = super(DeepMetPreTrainedModel, DeepMetModel).from_pretrained(
+            name, *args, config=config, output_loading_info=True, **kwargs
+        )
+        # transformers would fill the gaps with random numbers.
+        if missing := sorted(report["missing_keys"]):
+            raise OSError(f"{name} lacks {len(missing)} weights, such as {missing[0]}")
+        return (model, report) if wants_report else model
+
 
 class DeepMetModel(DeepMetPreTrainedModel):
     """Classifies queries as literal or metaphor, from a global and a local view of each."""
 
     def __init__(self, config: DeepMetConfig) -> None:
         super().__init__(config)
-        if config.folds:
-            raise ValueError("this is an ensemble: load it with AutoModel or DeepMetEnsemble")
         self.encoder = AutoModel.from_config(config.encoder_config, add_pooling_layer=False)
         size = config.encoder_config.hidden_size * (config.use_global_view + config.use_local_view)
         self.dropout = nn.Dropout(config.classifier_dropout)
@@ -81,15 +100,6 @@ class DeepMetModel(DeepMetPreTrainedModel):
         self.pos_head = nn.Linear(size, len(UNIVERSAL_POS)) if passage and config.use_pos else None
         self.fgpos_head = nn.Linear(size, fine_tags) if fine_tags else None
         self.post_init()
-
-    @classmethod
-    def from_pretrained(cls, name: Any, *args: Any, **kwargs: Any) -> Any:
-        """Load as usual, but refuse a weights file with gaps, which would be filled at random."""
-        wants_report = kwargs.pop("output_loading_info", False)
-        model, report = super().from_pretrained(name, *args, output_loading_info=True, **kwargs)
-        if missing := sorted(report["missing_keys"]):
-            raise OSError(f"{name} lacks {len(missing)} weights, such as {missing[0]}")
-        return (model, report) if wants_report else model
 
     def forward(
         self,
@@ -213,33 +223,6 @@ class DeepMetEnsemble(DeepMetPreTrainedModel):
         # Attached afterwards, so that nothing initialises their trained weights again.
         self.folds = nn.ModuleList(folds)
 
-    @classmethod
-    def from_pretrained(cls, name: Any, *args: Any, **kwargs: Any) -> Any:
-        """Load every fold. One that is missing, or that differs from the rest, is an error."""
-        config = kwargs.pop("config", None)
-        if not isinstance(config, DeepMetConfig):
-            config = DeepMetConfig.from_pretrained(name, **kwargs)
-        for key in ("adapter_kwargs", "_commit_hash", "name_or_path", "trust_remote_code"):
-            kwargs.pop(key, None)
-        folds = []
-        for entry in config.folds:
-            label = entry.get("repo") or entry["subfolder"]
-            if config.folds.count(entry) > 1:
-                raise ValueError(f"{name} names the fold {label} twice")
-            if "repo" in entry:
-                source, place = entry["repo"], {"revision": entry["revision"], "subfolder": ""}
-            else:
-                subfolder = os.path.join(kwargs.get("subfolder") or "", entry["subfolder"])
-                source, place = name, {"subfolder": subfolder}
-            try:
-                fold = DeepMetModel.from_pretrained(source, *args, **{**kwargs, **place})
-            except (OSError, ValueError) as error:
-                raise OSError(f"cannot load the fold {label} of {name}: {error}") from error
-            if different := _differences(config, fold.config):
-                raise ValueError(f"the fold {label} does not match {name} in {different}")
-            folds.append(fold)
-        return cls(config, folds).eval()
-
     def save_pretrained(self, save_directory: Any, *args: Any, **kwargs: Any) -> None:
         """Save the folds in subfolders, beside a config that names them."""
         config = DeepMetConfig.from_dict(self.config.to_dict())
@@ -260,6 +243,30 @@ class DeepMetEnsemble(DeepMetPreTrainedModel):
                 if key != "loss"
             }
         )
+
+
+def _load_folds(name: Any, config: DeepMetConfig, options: dict[str, Any]) -> list[DeepMetModel]:
+    """Load every fold. One that is missing, or that differs from the rest, is an error."""
+    options = {key: value for key, value in options.items() if key != "adapter_kwargs"}
+    folds = []
+    for entry in config.folds:
+        label = entry.get("repo") or entry["subfolder"]
+        if config.folds.count(entry) > 1:
+            raise ValueError(f"{name} names the fold {label} twice")
+        if "repo" in entry:
+            source, place = entry["repo"], {"revision": entry["revision"], "subfolder": ""}
+        else:
+            parts = filter(None, [options.get("subfolder"), entry["subfolder"]])
+            source, place = name, {"subfolder": "/".join(parts)}
+        try:
+            where = {key: value for key, value in (options | place).items() if key in HUB_OPTIONS}
+            own = DeepMetConfig.from_pretrained(source, **where)
+            if different := "being an ensemble" if own.folds else _differences(config, own):
+                raise ValueError(f"it differs from the others in {different}")
+            folds.append(DeepMetModel.from_pretrained(source, config=own, **options | place))
+        except (OSError, ValueError, SafetensorError) as error:
+            raise OSError(f"cannot load the fold {label} of {name}: {error}") from error
+    return folds
 
 
 def _differences(ensemble: DeepMetConfig, fold: DeepMetConfig) -> str:

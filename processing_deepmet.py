@@ -33,6 +33,8 @@ LINE_BREAK = r"(?:\r\n|\r(?!\n)|[\n\x85\u2028])"
 BLANK_LINE = re.compile(rf"{LINE_BREAK}[^\S\r\n]*{LINE_BREAK}|\u2029")
 SPACE = re.compile(rf"[\s{ZERO_WIDTH}]")
 INSIDE_WORD = re.compile(r"(?<=[^\W\d_])[\u0300-\u036f\xad]+")
+SURROGATE = re.compile(r"[\ud800-\udfff]")
+PUNCTUATION_RUN = re.compile(r"([^\w ]|_)(?:[^\w ]|_){15,}")
 ALPHANUMERIC = re.compile(r"[^\W_]")
 # A comma between digits is part of a number.
 CLAUSE_END = re.compile(r",(?!\d)|(?<!\d),")
@@ -80,12 +82,41 @@ def clause_of(text: str, span: Span) -> Span:
     return start + len(clause) - len(clause.lstrip()), start + len(clause.rstrip())
 
 
-def find_query(text: str, query: str) -> list[Span]:
-    """Every place where a query stands as whole words, whatever its case, quotes and spacing."""
-    words = map(re.escape, query.translate(STRAIGHT_QUOTES).split())
-    pattern = r"(?<![^\W_])" + r"\s+".join(words) + r"(?![^\W_])"
-    matches = re.finditer(pattern, text.translate(STRAIGHT_QUOTES), re.IGNORECASE)
-    return [match.span() for match in matches] if is_word(query) else []
+def word_spans(sentences: Iterable[Sentence]) -> list[Span]:
+    """The queries of some sentences, as offsets into their document."""
+    return [(s.start + start, s.start + end) for s in sentences for start, end in s.spans]
+
+
+def find_query(text: str, query: str, words: Sequence[Span]) -> list[Span]:
+    """Every place where a query stands, from a word's start to a word's end.
+
+    Case, the shape of quotes and the amount of space do not matter.
+    """
+    wanted = _spelling(query)
+    core = re.search(r"[^\W_](.*[^\W_])?", wanted)
+    if core is None:
+        return []
+    found = []
+    for first, (start, _) in enumerate(words):
+        for last in range(first, len(words)):
+            end = words[last][1]
+            spelled = _spelling(text[start:end])
+            if spelled in (wanted, core[0]):
+                found.append((start, end))
+                break
+            if not (wanted.startswith(spelled) or core[0].startswith(spelled)):
+                break
+    return found
+
+
+def _spelling(text: str) -> str:
+    text = unicodedata.normalize("NFKC", _typed(text).replace("\xad", ""))
+    return " ".join(text.casefold().split())
+
+
+def _typed(text: str) -> str:
+    """The text at the same length, with plain spaces and straight quotes."""
+    return SPACE.sub(" ", SURROGATE.sub("\ufffd", text)).translate(STRAIGHT_QUOTES)
 
 
 @cache
@@ -100,8 +131,9 @@ def _splitter(language: str) -> Any:
 
 def _plain(text: str) -> str:
     """A stand-in of the same length, in which spaCy's rules find the same words however typed."""
-    text = SPACE.sub(" ", text).translate(STRAIGHT_QUOTES)
-    return INSIDE_WORD.sub(lambda marks: "a" * len(marks[0]), text)
+    text = INSIDE_WORD.sub(lambda marks: "a" * len(marks[0]), _typed(text))
+    # spaCy strips a chunk's punctuation a mark at a time, in time quadratic in their number.
+    return PUNCTUATION_RUN.sub(lambda run: run[1] + " " * (len(run[0]) - 1), text)
 
 
 def split_sentences(text: str, language: str = "en") -> Iterator[Sentence]:
@@ -143,7 +175,7 @@ def _tagger(spacy_model: str) -> Any:
 
 def add_tags(sentences: Sequence[Sentence], spacy_model: str) -> None:
     """Give each query the POS and FGPOS that spaCy gives its head word."""
-    texts = (SPACE.sub(" ", sentence.text).translate(STRAIGHT_QUOTES) for sentence in sentences)
+    texts = (_typed(sentence.text) for sentence in sentences)
     for sentence, doc in zip(sentences, _tagger(spacy_model).pipe(texts), strict=True):
         heads = [doc.char_span(*span, alignment_mode="expand").root for span in sentence.spans]
         sentence.tags = [(head.pos_ or "X", head.tag_ or "XX") for head in heads]
@@ -188,6 +220,10 @@ class DeepMetProcessor(ABC):
     """
 
     def __init__(self, config: DeepMetConfig, tokenizer: Any) -> None:
+        # transformers makes an empty tokenizer where the tokenizer's file is missing.
+        size = config.encoder_config.vocab_size
+        if not size / 2 <= len(tokenizer) <= size:
+            raise ValueError(f"the tokenizer has {len(tokenizer)} tokens, and the model {size}")
         self.config = config
         self.cls, self.sep = tokenizer.cls_token_id, tokenizer.sep_token_id
         self.pad = tokenizer.pad_token_id
@@ -228,7 +264,7 @@ class DeepMetProcessor(ABC):
         # "<mask>" in a user's text is text. The flag is set here because copies lose it.
         self.backend.encode_special_tokens = True
         # The leading space makes a word the same tokens wherever it stands.
-        spaced = [" " + text for text in texts]
+        spaced = [" " + SURROGATE.sub("\ufffd", text) for text in texts]
         return list(self.backend.encode_batch(spaced, add_special_tokens=False))
 
     def _tokenize(self, sentences: Sequence[Sentence]) -> Iterator[tuple[Stretch, list[int]]]:

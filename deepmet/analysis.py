@@ -1,5 +1,6 @@
 """The result of tagging one text."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -39,6 +40,15 @@ class Analysis:
     def metaphors(self) -> list[Word]:
         """The metaphor-related words."""
         return [word for word in self.words if word.metaphor]
+
+    def runs(self) -> Iterator[tuple[str, bool]]:
+        """The whole text in pieces, each with whether it is a metaphor-related word."""
+        at = 0
+        for word in self.metaphors:
+            yield self.text[at : word.start], False
+            yield word.text, True
+            at = word.end
+        yield self.text[at:], False
 
     def to_dict(self) -> dict[str, Any]:
         """The text and its words as plain data, as in the JSON Lines output."""

@@ -1,10 +1,11 @@
 """The one way in for text, and the one way out for files and folders."""
 
+import gzip
 import json
 import os
 import shutil
 import uuid
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -18,7 +19,8 @@ ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1251"]
 
 def decode(data: bytes, place: str) -> str:
     """Turn the bytes of a text file into text."""
-    match = from_bytes(data, cp_isolation=ENCODINGS, preemptive_behaviour=False).best()
+    # The usual threshold takes a short text with much punctuation for noise.
+    match = from_bytes(data, cp_isolation=ENCODINGS, threshold=1, preemptive_behaviour=False).best()
     if match is None:
         raise DeepMetError(f"{place} is not text in UTF-8, UTF-16, Windows-1252 or Windows-1251")
     return str(match)
@@ -26,7 +28,8 @@ def decode(data: bytes, place: str) -> str:
 
 def read_text(path: Path) -> str:
     """A file's text, with its line ends as they are."""
-    return decode(path.read_bytes(), str(path))
+    with (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rb") as file:
+        return decode(file.read(), str(path))
 
 
 def read_json(path: Path) -> Any:
@@ -37,7 +40,7 @@ def read_json(path: Path) -> Any:
         raise DeepMetError(f"{path} is damaged: {error}") from error
 
 
-def list_files(path: Path, suffixes: Collection[str]) -> list[Path]:
+def list_files(path: Path, suffixes: Sequence[str]) -> list[Path]:
     """A file itself, or a folder's files of the given kinds. Those left out are listed."""
     if not path.exists():
         raise DeepMetError(f"{path}: no such file or folder")
@@ -48,7 +51,7 @@ def list_files(path: Path, suffixes: Collection[str]) -> list[Path]:
         if file.is_dir() and not file.is_symlink():
             continue
         hidden = any(part.startswith((".", "~$")) for part in file.relative_to(path).parts)
-        wanted = not hidden and file.suffix.lower() in suffixes and file.is_file()
+        wanted = not hidden and file.name.lower().endswith(tuple(suffixes)) and file.is_file()
         (kept if wanted else left_out).append(file)
     if left_out:
         notify(f"Left out of {path}: " + ", ".join(str(f.relative_to(path)) for f in left_out))
@@ -62,7 +65,7 @@ def check_free(path: Path, overwrite: bool = False) -> None:
     if path.is_dir() and any(path.iterdir()):
         raise DeepMetError(f"{path} already exists and is not empty: choose another place")
     if path.is_file() and not overwrite:
-        raise DeepMetError(f"{path} already exists: choose another name, or remove it")
+        raise DeepMetError(f"{path} already exists: choose another name")
 
 
 @contextmanager

@@ -33,6 +33,11 @@ class Row:
         return int(digits)
 
 
+def as_cell(text: str) -> str:
+    """Text that no spreadsheet takes for a formula. Dropping one leading ' gives it back."""
+    return "'" + text if text.startswith(tuple("=+-@\t\r'")) else text
+
+
 def read_table(path: Path, required: Sequence[str]) -> list[Row]:
     """The rows below the first line that names all the required columns."""
     text = read_text(path)

@@ -25,9 +25,11 @@ def to_passages(triples: pd.DataFrame, alone: bool = False) -> list[list[Sentenc
     sentence is a passage.
     """
     passages: list[list[Sentence]] = []
-    columns = ["document", "sentence_number", "sentence", "start", "end", "pos", "fgpos"]
+    tagged = "pos" in triples
+    columns = ["document", "sentence_number", "sentence", "start", "end"]
+    columns += ["pos", "fgpos"] if tagged else []
     last_row, last_document, last_number = -1, None, None
-    for row, document, number, text, start, end, pos, fgpos in zip(
+    for row, document, number, text, start, end, *tags in zip(
         triples.index, *(triples[column].tolist() for column in columns), strict=True
     ):
         if (document, number) != (last_document, last_number):
@@ -35,7 +37,8 @@ def to_passages(triples: pd.DataFrame, alone: bool = False) -> list[list[Sentenc
                 passages.append([])
             passages[-1].append(Sentence(text, []))
         passages[-1][-1].spans.append((start, end))
-        passages[-1][-1].tags.append((pos, fgpos))
+        if tagged:
+            passages[-1][-1].tags.append(tuple(tags))
         last_row, last_document, last_number = row, document, number
     return passages
 

@@ -48,6 +48,10 @@ class Corpus:
             self.splits.save_to_disk(str(draft))
             write_json(draft / INFO_FILE, {"format_version": FORMAT_VERSION, **asdict(self.info)})
 
+    def split_to_score(self) -> str:
+        """The test split or, in a corpus that has none, the one that it has."""
+        return "test" if "test" in self.splits else "train"
+
     def triples(self, split: str) -> pd.DataFrame:
         """One split as a table, in reading order."""
         if split not in self.splits:

@@ -5,7 +5,7 @@ from pathlib import Path
 from deepmet.corpora.annotations import UNLABELLED, AnnotatedSentence, AnnotatedWord, parse_label
 from deepmet.errors import DeepMetError
 from deepmet.tables import Row, read_table
-from processing_deepmet import Span, find_query, split_sentences
+from processing_deepmet import Span, find_query, split_sentences, word_spans
 
 
 def read_word_table(path: Path, language: str = "en") -> list[AnnotatedSentence]:
@@ -15,11 +15,7 @@ def read_word_table(path: Path, language: str = "en") -> list[AnnotatedSentence]
         by_text.setdefault(row["sentence"], []).append(row)
     sentences = []
     for number, (text, rows) in enumerate(by_text.items(), 1):
-        tokens = [
-            (sentence.start + start, sentence.start + end)
-            for sentence in split_sentences(text, language)
-            for start, end in sentence.spans
-        ]
+        tokens = word_spans(split_sentences(text, language))
         labels: dict[Span, int] = {}
         for row in rows:
             span, label = _locate(row, tokens), parse_label(row["label"], row.place)
@@ -38,10 +34,8 @@ def read_word_table(path: Path, language: str = "en") -> list[AnnotatedSentence]
 
 
 def _locate(row: Row, tokens: list[Span]) -> Span:
-    text, word = row["sentence"], row["word"]
-    # A token such as the "do" of "don't" is a word too.
-    whole_tokens = [span for span in tokens if text[slice(*span)].casefold() == word.casefold()]
-    found = sorted({*find_query(text, word), *whole_tokens})
+    word = row["word"]
+    found = find_query(row["sentence"], word, tokens)
     if not found:
         raise DeepMetError(f"{row.place}: the sentence does not hold {word!r}")
     if len(found) > 1 and not row["occurrence"]:

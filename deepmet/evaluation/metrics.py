@@ -7,6 +7,8 @@ import evaluate
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from pipeline_deepmet import is_metaphor
+
 MEASURES = ("accuracy", "precision", "recall", "f1")
 # A finer grid only fits the noise of a validation fold.
 ALPHAS = tuple(step / 20 for step in range(1, 20))
@@ -33,7 +35,7 @@ def choose_alpha(scores: ArrayLike, references: ArrayLike) -> float:
     """The α with the best F1. Among equals, the one nearest to 0.5."""
 
     def merit(alpha: float) -> tuple[float, float]:
-        f1 = measures(confusion(np.asarray(scores) >= alpha, references))["f1"]
+        f1 = measures(confusion(is_metaphor(np.asarray(scores), alpha), references))["f1"]
         return f1, -abs(alpha - 0.5)
 
     return max(ALPHAS, key=merit)
@@ -54,8 +56,8 @@ class MetaphorMetric(evaluate.Metric):
         return {k: float(v) for k, v in measures(confusion(predictions, references)).items()}
 
 
-def score_at(alpha: float, scores: ArrayLike, references: ArrayLike) -> dict[str, float]:
+def score_at(alpha: Any, scores: ArrayLike, references: ArrayLike) -> dict[str, float]:
     """The four measures of the verdicts at α."""
-    predictions = (np.asarray(scores) >= alpha).astype(np.int8)
+    predictions = is_metaphor(np.asarray(scores), np.asarray(alpha)).astype(np.int8)
     metric = MetaphorMetric(keep_in_memory=True)
     return dict(metric.compute(predictions=predictions, references=np.asarray(references, np.int8)))

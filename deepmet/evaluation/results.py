@@ -7,12 +7,15 @@ from deepmet.evaluation.metrics import score_at
 from deepmet.models.record import Result
 
 
-def track_results(scored: pd.DataFrame, alpha: float, corpus: str, split: str) -> list[Result]:
-    """One result for each track that has targets."""
-    return [
-        Result(
-            corpus, split, track, alpha, len(rows), **score_at(alpha, rows["score"], rows["label"])
-        )
-        for track in TRACKS
-        if len(rows := targets(scored, track))
-    ]
+def track_results(
+    scored: pd.DataFrame, alpha: float | None, corpus: str, split: str
+) -> list[Result]:
+    """One result for each track that has targets. Without `alpha`, each triple has its own."""
+    results = []
+    for track in TRACKS:
+        if len(rows := targets(scored, track)):
+            shares = score_at(
+                rows["alpha"] if alpha is None else alpha, rows["score"], rows["label"]
+            )
+            results.append(Result(corpus, split, track, alpha, len(rows), **shares))
+    return results

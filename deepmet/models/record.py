@@ -16,12 +16,20 @@ class Result:
     corpus: str
     split: str
     track: str
-    alpha: float
+    alpha: float | None
     targets: int
     accuracy: float
     precision: float
     recall: float
     f1: float
+
+    def __str__(self) -> str:
+        alpha = "each fold's α" if self.alpha is None else f"α = {self.alpha}"
+        return (
+            f"{self.corpus} {self.split}, {self.track}, {self.targets:,} targets, {alpha}: "
+            f"accuracy {self.accuracy:.1%}, precision {self.precision:.1%}, "
+            f"recall {self.recall:.1%}, F1 {self.f1:.1%}"
+        )
 
 
 @dataclass
@@ -47,6 +55,10 @@ class Record:
         """Read a record."""
         fields = read_json(file)
         return cls(**fields | {"results": [Result(**result) for result in fields["results"]]})
+
+    def add_corpora(self, corpora: list[dict[str, str]]) -> None:
+        """Credit more data, each corpus once."""
+        self.corpora = self.corpora + [corpus for corpus in corpora if corpus not in self.corpora]
 
     def save(self, folder: Path) -> None:
         """Write the record into a model's folder."""

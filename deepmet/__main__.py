@@ -1,0 +1,5 @@
+"""`python -m deepmet` is the `deepmet` command."""
+
+from deepmet.cli import main
+
+main()

@@ -1,0 +1,28 @@
+"""The `deepmet` command. Each subcommand imports torch only once its options have been checked."""
+
+import io
+import sys
+from collections.abc import Sequence
+
+from deepmet import __version__
+from deepmet.cli import demo, evaluate, export, plot, tag
+from deepmet.cli.shared import Parser
+from deepmet.errors import one_line_errors
+
+
+def main(argv: Sequence[str] | None = None) -> None:
+    """Run a subcommand."""
+    parser = Parser(prog="deepmet", description="Find the words that are used metaphorically.")
+    parser.add_argument("--version", action="version", version=__version__)
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for module in (tag, evaluate, plot, export, demo):
+        name = module.__name__.rpartition(".")[2]
+        command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
+        module.add_arguments(command)
+        command.set_defaults(run=module.run)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    with one_line_errors("deepmet"):
+        args = parser.parse_args(argv)
+        args.run(args)
+        sys.stdout.flush()

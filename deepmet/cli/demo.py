@@ -1,0 +1,23 @@
+"""Try a model in the browser."""
+
+import argparse
+from importlib.util import find_spec
+
+from deepmet.cli.shared import add_model_arguments, load_detector
+from deepmet.errors import missing_extra
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Describe the options."""
+    parser.add_argument("--host", default="127.0.0.1", help="default: this machine only")
+    parser.add_argument("--port", type=int, help="default: the first free port from 7860")
+    add_model_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    """Run the subcommand."""
+    if find_spec("gradio") is None:
+        raise missing_extra("demo", "The demo")
+    from deepmet.demo import launch
+
+    launch(load_detector(args), args.host, args.port)

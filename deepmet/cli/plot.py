@@ -1,0 +1,34 @@
+"""Draw a corpus's distributions, or a run's precision, recall and F1 against alpha."""
+
+import argparse
+from importlib.util import find_spec
+from pathlib import Path
+
+from deepmet.errors import missing_extra
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Describe the options."""
+    add = parser.add_argument
+    add("figure", choices=["labels", "lengths", "pos", "alpha"])
+    add(
+        "source",
+        type=Path,
+        metavar="SOURCE",
+        help="a corpus; for alpha, a run's folder or a file from `deepmet evaluate --scores`",
+    )
+    add("-o", "--output", type=Path, required=True, metavar="FILE", help=".png, .svg or .pdf")
+    add("--overwrite", action="store_true", help="replace the output file if it exists")
+
+
+def run(args: argparse.Namespace) -> None:
+    """Run the subcommand."""
+    if find_spec("matplotlib") is None:
+        raise missing_extra("plots", "Plotting")
+    from deepmet.evaluation.plots import draw
+    from deepmet.files import check_free, staged
+
+    check_free(args.output, args.overwrite)
+    figure = draw(args.figure, args.source)
+    with staged(args.output) as draft:
+        figure.savefig(draft, format=args.output.suffix[1:] or "png", dpi=120)

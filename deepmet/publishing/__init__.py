@@ -1,0 +1,1 @@
+"""Model repos: their files, their cards, and pushing them to the Hub."""
