@@ -22,6 +22,7 @@ class ModelArguments:
     encoder: str = option("FacebookAI/roberta-base", "A RoBERTa, XLM-R or BERT: Hub id or folder.")
     encoder_revision: str | None = option(None, "The encoder's commit on the Hub.")
     num_layers: int | None = option(None, "Keep only the encoder's first layers.")
+    from_model: str | None = option(None, "Go on from a DeepMet model: en, a folder or a Hub id.")
     lora_rank: int = option(0, "The rank of LoRA on every linear layer. 0 trains all weights.")
 
 
@@ -53,9 +54,23 @@ class DataArguments:
     lone_share: float = option(0.2, "Share of the windows whose sentences are read apart.")
     recased_share: float = option(0.0, "Share of the text read in lower, upper or title case.")
 
+    cross_test: bool = option(False, "Hold out a second fold, as a test that chooses nothing.")
+    merge_folds: bool = option(False, "Also write one model with the mean of the folds' weights.")
+    teacher: str | None = option(None, "Train one student of this model or ensemble, not folds.")
+    unlabelled: list[str] | None = option(
+        None, "Text or JSON Lines files for the teacher to label."
+    )
+    unlabelled_credit: str = option("not stated", "Who compiled that text, for the model card.")
+    unlabelled_terms: str = option("not stated", "Its terms of use, for the model card.")
+    teacher_cache: Path | None = option(None, "Where to keep the teacher's scores, to share them.")
+
     def __post_init__(self) -> None:
-        if self.num_folds < 2:
-            raise DeepMetError("--num_folds must be at least 2, as one fold is held out")
+        if self.num_folds < (fewest := 2 + self.cross_test):
+            raise DeepMetError(f"--num_folds must be at least {fewest}, as folds are held out")
+        if (self.teacher is None) != (self.unlabelled is None):
+            raise DeepMetError("--teacher and --unlabelled go together")
+        if self.teacher and (self.folds or self.cross_test or self.merge_folds):
+            raise DeepMetError("a student has no folds: leave their options out with --teacher")
         if not set(self.folds or ()) <= set(range(self.num_folds)):
             raise DeepMetError(f"--folds must be from 0 to {self.num_folds - 1}")
         if not (0 <= self.lone_share <= 1 and 0 <= self.recased_share <= 1):

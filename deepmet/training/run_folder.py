@@ -6,12 +6,20 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
 from deepmet.errors import DeepMetError
-from deepmet.files import read_json, staged, write_json
+from deepmet.files import read_json, write_json
 
 SETTINGS_FILE = "run.json"
+
+
+def fold_name(fold: int) -> str:
+    """What a fold's folder is called."""
+    return f"fold-{fold}"
+
+
+def merged_name(folds: list[int]) -> str:
+    """What the merged model is called. Other folds make another model, and so another name."""
+    return "-".join(["merged", *map(str, folds)])
 
 
 @dataclass(frozen=True)
@@ -26,10 +34,12 @@ class RunFolder:
         file = self.path / SETTINGS_FILE
         if file.exists():
             before = read_json(file)
-            if changed := [key for key in before if before[key] != settings.get(key)]:
+            if changed := [
+                key for key in before | settings if before.get(key) != settings.get(key)
+            ]:
                 raise DeepMetError(
-                    f"{self.path} holds a run with {changed[0]} = {before[changed[0]]}, not "
-                    f"{settings.get(changed[0])}: repeat its options, or choose another --output_dir"
+                    f"{self.path} holds a run with {changed[0]} = {before.get(changed[0])}, not "
+                    f"{settings.get(changed[0])}: repeat its options, or use another --output_dir"
                 )
             settings = before
         elif self.path.exists() and any(self.path.glob("[!.]*")):
@@ -50,17 +60,15 @@ class RunFolder:
         """The Trainer's checkpoints, while a model is in training."""
         return self.path / "checkpoints" / name
 
-    def finished_folds(self) -> list[str]:
-        """The names of the folds that are trained, in order."""
-        names = [path.name for path in self.path.glob("fold-*")]
-        return sorted(names, key=lambda name: int(name.removeprefix("fold-")))
+    def out_of_fold(self, name: str) -> Path:
+        """A fold's scores for its validation targets."""
+        return self.path / "out_of_fold" / f"{name}.csv"
 
-    def save_predictions(self, name: str, scored: pd.DataFrame) -> None:
-        """Keep a fold's scores for the targets that it did not train on."""
-        with staged(self.path / "out_of_fold" / f"{name}.csv") as draft:
-            scored[["id", "track", "label", "score"]].to_csv(draft, index=False)
+    def cross_test(self, name: str) -> Path:
+        """A fold's scores for the targets that it neither trained nor chose on."""
+        return self.path / "cross_test" / f"{name}.csv"
 
-    def predictions(self, names: list[str]) -> pd.DataFrame:
-        """The out-of-fold scores of some folds, together."""
-        files = (self.path / "out_of_fold" / f"{name}.csv" for name in names)
-        return pd.concat(map(pd.read_csv, files), ignore_index=True)
+    def finished_folds(self) -> list[int]:
+        """The folds that are trained, in order."""
+        numbers = (path.name.removeprefix("fold-") for path in self.path.glob("fold-*"))
+        return sorted(int(number) for number in numbers if number.isdecimal())

@@ -1,0 +1,125 @@
+"""Turn trained weights into repos with results and cards, and push them. It can be repeated."""
+
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from deepmet.errors import DeepMetError, notify
+from deepmet.evaluation.metrics import choose_alpha
+from deepmet.evaluation.results import track_results
+from deepmet.evaluation.scoring import load_scores, score_triples
+from deepmet.models.loading import LoadedModel
+from deepmet.models.record import RECORD_FILE, Record, Result
+from deepmet.publishing.card import make_card, write_card
+from deepmet.publishing.hub import Hub
+from deepmet.publishing.repo import describe
+from deepmet.training.merging import merge_folds
+from deepmet.training.run import Run
+from deepmet.training.run_folder import fold_name, merged_name
+from modeling_deepmet import DeepMetEnsemble
+
+
+class Finisher:
+    """The main process's work after each model, and at the end of a run."""
+
+    def __init__(self, run: Run, folds: list[int]) -> None:
+        self.run, self.folder, args = run, run.folder, run.args
+        self.finished: set[str] = set()
+        self.hub: Hub | None = None
+        self.commits: dict[str, str] = {}
+        self.failures: list[str] = []
+        if args.do_predict:
+            run.corpus.triples("test")
+        if args.push_to_hub:
+            name = args.hub_model_id or self.folder.path.resolve().name
+            self.hub = Hub(name, args.hub_token, args.hub_private_repo is not False)
+            planned = [*map(fold_name, folds), *[merged_name(folds)] * run.data.merge_folds]
+            self.hub.check(run.start.config.run_id, planned)
+
+    def finish_model(self, name: str, main: bool = False) -> None:
+        """Complete one model's repo. The `main` model goes to the Hub under the run's own name."""
+        loaded = LoadedModel.load(self.folder.model(name))
+        record, repo = loaded.record(), self.hub and self.hub.repo(None if main else name)
+        self._report(name, loaded, record)
+        describe(self.folder.model(name), loaded, record, repo)
+        if (adapter := self.folder.adapter(name)).exists():
+            record.save(adapter)
+            card = make_card(LoadedModel.load(adapter).pipeline(), record, None, bundled=True)
+            write_card(adapter, card)
+        self.finished.add(name)
+        if repo:
+            self._push(name, self.folder.model(name), repo)
+
+    def finish_ensemble(self) -> None:
+        """Make the run's folder the ensemble of all its finished folds, and merge them if asked."""
+        run, numbers = self.run, self.folder.finished_folds()
+        names = list(map(fold_name, numbers))
+        # Another command may have trained other folds into this folder meanwhile.
+        for name in sorted(set(names) - self.finished):
+            self.finish_model(name)
+        corpus = run.corpus.info.name
+        scored = pd.concat(load_scores(self.folder.out_of_fold(name)) for name in names)
+        config = run.start.config
+        config.alpha = choose_alpha(scored["score"], scored["label"])
+        config.folds = [{"subfolder": name} for name in names]
+        ensemble = DeepMetEnsemble.from_pretrained(self.folder.path, config=config)
+        loaded = LoadedModel(ensemble, run.start.tokenizer, str(self.folder.path))
+
+        record = run.record(f"The ensemble of {len(names)} of {run.data.num_folds} folds.")
+        record.results = track_results(scored, config.alpha, corpus, "out-of-fold")
+        if run.data.cross_test:
+            record.results += self._cross_test(names, ensemble)
+        if (self.folder.path / RECORD_FILE).exists():
+            before = loaded.record()
+            if before.summary == record.summary:
+                record.results += [result for result in before.results if result.split == "test"]
+        self._report("ensemble", loaded, record)
+        describe(self.folder.path, loaded, record)
+        # An ensemble on the Hub never lacks a fold.
+        if self.hub and not self.failures:
+            folds = [
+                {"repo": self.hub.repo(name), "revision": self.commits[name]} for name in names
+            ]
+            with tempfile.TemporaryDirectory() as draft:
+                describe(Path(draft), loaded, record, self.hub.name, folds)
+                self._push("ensemble", Path(draft), self.hub.name)
+        if run.data.merge_folds:
+            name = merged_name(numbers)
+            if not self.folder.model(name).exists():
+                summary = f"One model, the mean of the weights of {len(names)} folds."
+                run.save(name, merge_folds(ensemble), run.record(summary))
+            self.finish_model(name)
+
+    def raise_failures(self) -> None:
+        """End a run whose training is done, but whose pushes are not."""
+        if self.failures:
+            raise DeepMetError(
+                f"{self.failures[0]}. Everything is saved in {self.folder.path}: "
+                "run the same command again to push it without training"
+            )
+
+    def _cross_test(self, names: list[str], ensemble: Any) -> list[Result]:
+        """Pool the folds' tests, each word judged at the α of the fold that scored it."""
+        alphas = [fold.config.alpha for fold in ensemble.folds]
+        tests = [load_scores(self.folder.cross_test(name)) for name in names]
+        scored = pd.concat(test.assign(alpha=a) for test, a in zip(tests, alphas, strict=True))
+        return track_results(scored, None, self.run.corpus.info.name, "cross-test")
+
+    def _report(self, name: str, loaded: LoadedModel, record: Record) -> None:
+        run = self.run
+        if run.args.do_predict and all(result.split != "test" for result in record.results):
+            scored = score_triples(loaded.pipeline(), run.corpus.triples("test"))
+            alpha = loaded.model.config.alpha
+            record.results += track_results(scored, alpha, run.corpus.info.name, "test")
+        for result in record.results:
+            print(f"{name}: {result}", flush=True)
+
+    def _push(self, name: str, folder: Path, repo: str) -> None:
+        assert self.hub is not None
+        try:
+            self.commits[name] = self.hub.push(folder, repo)
+        except DeepMetError as error:
+            notify(f"Not pushed yet: {error}")
+            self.failures.append(str(error))

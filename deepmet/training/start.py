@@ -1,0 +1,94 @@
+"""What training starts from: a pretrained encoder, or a trained DeepMet model."""
+
+import copy
+from collections import Counter
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import pandas as pd
+
+from configuration_deepmet import DeepMetConfig
+from deepmet.corpora.store import CorpusInfo
+from deepmet.errors import DeepMetError
+from deepmet.models.encoders import Encoder
+from deepmet.models.loading import LoadedModel
+from deepmet.models.record import Record
+from deepmet.training.arguments import ModelArguments, ReadingArguments
+from modeling_deepmet import DeepMetModel
+from processing_deepmet import scripts_of
+
+# A script counts as trained on when this share of the labelled words is in it.
+SCRIPT_SHARE = 0.01
+
+
+@dataclass(frozen=True)
+class Start:
+    """The starting weights, the config and tokenizer to go with them, and their history."""
+
+    source: Encoder | LoadedModel
+    config: DeepMetConfig
+    tokenizer: Any
+    record: Record
+
+    @classmethod
+    def choose(
+        cls,
+        args: ModelArguments,
+        reading: ReadingArguments,
+        triples: pd.DataFrame,
+        info: CorpusInfo,
+    ) -> "Start":
+        """Follow the options, for training on these triples."""
+        if args.from_model is not None:
+            return cls._from_model(args, reading, _trained_scripts(triples))
+        encoder = Encoder.fetch(args.encoder, args.encoder_revision)
+        config = DeepMetConfig(
+            encoder.config(args.num_layers),
+            fgpos_labels=sorted(set(triples["fgpos"])),
+            language=info.language,
+            spacy_model=info.spacy_model,
+            scripts=sorted(_trained_scripts(triples)),
+            **asdict(reading),
+        )
+        # Names, not paths: the settings go into model cards.
+        name = encoder.name if encoder.revision else encoder.folder.resolve().name
+        settings = {"encoder": name, "encoder_revision": encoder.revision, **asdict(reading)}
+        settings["num_layers"] = args.num_layers
+        record = Record(base_model=name if encoder.revision else None, settings=settings)
+        return cls(encoder, config, encoder.tokenizer(), record)
+
+    @classmethod
+    def _from_model(
+        cls, args: ModelArguments, reading: ReadingArguments, scripts: set[str]
+    ) -> "Start":
+        loaded = LoadedModel.load(str(args.from_model))
+        config = copy.deepcopy(loaded.model.config)
+        if config.folds:
+            raise DeepMetError(
+                f"{args.from_model} is an ensemble: start from one fold, or merge them"
+            )
+        if args != ModelArguments(from_model=args.from_model, lora_rank=args.lora_rank):
+            raise DeepMetError(
+                "--from_model brings its own encoder: leave the encoder's options out"
+            )
+        for key, value in asdict(reading).items():
+            if value not in (getattr(ReadingArguments, key), getattr(config, key)):
+                raise DeepMetError(f"--{key} cannot change when training goes on from a model")
+        config.scripts = sorted({*config.scripts, *scripts})
+        before = loaded.record()
+        record = Record("", before.base_model, before.corpora, {"from_model": loaded.fingerprint()})
+        return cls(loaded, config, loaded.tokenizer, record)
+
+    def new_model(self) -> DeepMetModel:
+        """A fresh copy of the starting weights."""
+        if isinstance(self.source, Encoder):
+            return self.source.with_heads(copy.deepcopy(self.config))
+        model: DeepMetModel = copy.deepcopy(self.source.model)
+        model.config.update({"run_id": self.config.run_id, "scripts": self.config.scripts})
+        return model
+
+
+def _trained_scripts(triples: pd.DataFrame) -> set[str]:
+    words = triples.loc[triples["truth"] >= 0, "query"]
+    counts = Counter(script for word in words for script in scripts_of(word))
+    return {script for script, count in counts.items() if count >= SCRIPT_SHARE * len(words)}
