@@ -1,4 +1,4 @@
-# Recipe A: one small model, straight from the labels.
+# Recipe A: three small folds, straight from the labels, merged into one model.
 encoder: FacebookAI/roberta-base
 encoder_revision: e2da8e2f811d1448a5b465c236feacd80ffbac7b
 num_layers: 6
@@ -8,4 +8,5 @@ learning_rate: 1.0e-3
 num_train_epochs: 6
 per_device_train_batch_size: 10
 num_folds: 10
-folds: [0]
+folds: [0, 1, 2]
+merge_folds: true

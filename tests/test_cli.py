@@ -40,7 +40,9 @@ def test_highlighting_leaves_text_as_text(tag, monkeypatch):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-@pytest.mark.parametrize("text", ["", "Hi", "The café’s “prices” — £5 — climbed.\r\n", "‘ No .", "It was a naïve idea."])
+@pytest.mark.parametrize(
+    "text", ["", "Hi", "The café’s “prices” — £5 — climbed.\r\n", "‘ No .", "It was a naïve idea."]
+)
 def test_common_encodings_give_the_same_text(tag, tmp_path, encoding, text):
     (tmp_path / "b.txt").write_bytes(text.encode(encoding))
     assert json.loads(tag("b.txt", "--format", "jsonl")[1])["text"] == text

@@ -136,10 +136,11 @@ def test_a_misspelt_recipe_option_is_named(tmp_path):
         ScriptParser(GROUPS).parse(["--recipe", str(tmp_path / "r.yaml")])
 
 
-def test_the_adapter_is_the_merged_model(passage_run, detector):
-    small = Detector.from_pretrained(passage_run / "adapters/fold-0")
-    assert scores(small(TEXT)) == pytest.approx(scores(detector(TEXT)), abs=2e-3)
-    assert small.alpha == detector.alpha
+@pytest.mark.parametrize("name", ["fold-0", "merged-0-1"])
+def test_the_adapter_is_the_full_model(passage_run, name):
+    small, full = (Detector.from_pretrained(passage_run / x / name) for x in ("adapters", ""))
+    assert scores(small(TEXT)) == pytest.approx(scores(full(TEXT)), abs=2e-3)
+    assert small.alpha == full.alpha
 
 
 def test_folds_start_alike_and_merge_into_their_mean(encoder, corpus, passage_run, tmp_path):

@@ -1,5 +1,6 @@
 """A model in its small form: LoRA matrices and heads, merged into a pinned encoder at load."""
 
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -16,25 +17,38 @@ ADAPTER_FILE = "adapter.safetensors"
 DOWN, UP = ".lora_A.weight", ".lora_B.weight"
 
 
-def save_adapter(
-    folder: Path, weights: dict[str, torch.Tensor], scale: float, encoder: Encoder
-) -> None:
-    """Write LoRA matrices and heads in fp16, with the encoder that they belong to."""
-    metadata = {"encoder": encoder.name, "revision": encoder.revision or "", "scale": str(scale)}
-    halves = {name: tensor.detach().cpu().half().contiguous() for name, tensor in weights.items()}
-    folder.mkdir(parents=True, exist_ok=True)
-    save_file(halves, folder / ADAPTER_FILE, metadata)
+@dataclass(frozen=True)
+class Adapter:
+    """Heads and LoRA matrices. A layer of the encoder changes by `scale * up @ down`."""
+
+    weights: dict[str, torch.Tensor]
+    scale: float
+    encoder: str
+    revision: str | None
+
+    @classmethod
+    def load(cls, folder: Path) -> "Adapter":
+        """Read an adapter, in fp32."""
+        try:
+            with safe_open(folder / ADAPTER_FILE, "pt") as file:
+                about = file.metadata()
+                weights = {name: file.get_tensor(name).float() for name in file.keys()}  # noqa: SIM118
+        except SafetensorError as error:
+            raise DeepMetError(f"{folder / ADAPTER_FILE} is damaged: {error}") from error
+        return cls(weights, float(about["scale"]), about["encoder"], about["revision"] or None)
+
+    def save(self, folder: Path) -> None:
+        """Write the adapter, in fp16."""
+        about = {"encoder": self.encoder, "revision": self.revision or "", "scale": str(self.scale)}
+        halves = {name: x.detach().cpu().half().contiguous() for name, x in self.weights.items()}
+        folder.mkdir(parents=True, exist_ok=True)
+        save_file(halves, folder / ADAPTER_FILE, about)
 
 
 def load_adapter(folder: Path) -> tuple[DeepMetModel, Any]:
     """The merged model and its tokenizer."""
-    try:
-        with safe_open(folder / ADAPTER_FILE, "pt") as file:
-            metadata = file.metadata()
-            weights = {name: file.get_tensor(name).float() for name in file.keys()}  # noqa: SIM118
-    except SafetensorError as error:
-        raise DeepMetError(f"{folder / ADAPTER_FILE} is damaged: {error}") from error
-    encoder = Encoder.fetch(metadata["encoder"], metadata["revision"] or None)
+    adapter = Adapter.load(folder)
+    weights, encoder = adapter.weights, Encoder.fetch(adapter.encoder, adapter.revision)
     with torch.random.fork_rng(devices=[]):
         model = encoder.with_heads(DeepMetConfig.from_pretrained(folder))
     with torch.no_grad():
@@ -42,7 +56,7 @@ def load_adapter(folder: Path) -> tuple[DeepMetModel, Any]:
             layer = name.removesuffix(".weight")
             if layer + DOWN in weights:
                 up, down = weights[layer + UP], weights[layer + DOWN]
-                parameter.addmm_(up, down, alpha=float(metadata["scale"]))
+                parameter.addmm_(up, down, alpha=adapter.scale)
             elif not name.startswith("encoder."):
                 parameter.copy_(weights[name])
     return model.eval(), encoder.tokenizer()

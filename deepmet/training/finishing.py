@@ -10,6 +10,7 @@ from deepmet.errors import DeepMetError, notify
 from deepmet.evaluation.metrics import choose_alpha
 from deepmet.evaluation.results import track_results
 from deepmet.evaluation.scoring import load_scores, score_triples
+from deepmet.models.encoders import quietly
 from deepmet.models.loading import LoadedModel
 from deepmet.models.record import RECORD_FILE, Record, Result
 from deepmet.publishing.card import make_card, write_card
@@ -64,7 +65,8 @@ class Finisher:
         config = run.start.config
         config.alpha = choose_alpha(scored["score"], scored["label"])
         config.folds = [{"subfolder": name} for name in names]
-        ensemble = DeepMetEnsemble.from_pretrained(self.folder.path, config=config)
+        with quietly():
+            ensemble = DeepMetEnsemble.from_pretrained(self.folder.path, config=config)
         loaded = LoadedModel(ensemble, run.start.tokenizer, str(self.folder.path))
 
         record = run.record(f"The ensemble of {len(names)} of {run.data.num_folds} folds.")
@@ -88,8 +90,7 @@ class Finisher:
         if run.data.merge_folds:
             name = merged_name(numbers)
             if not self.folder.model(name).exists():
-                summary = f"One model, the mean of the weights of {len(names)} folds."
-                run.save(name, merge_folds(ensemble), run.record(summary))
+                merge_folds(run, ensemble, names, name)
             self.finish_model(name)
 
     def raise_failures(self) -> None:

@@ -19,7 +19,7 @@ from deepmet.corpora.store import Corpus
 from deepmet.documents import input_files, read_documents
 from deepmet.errors import DeepMetError, notify
 from deepmet.files import staged
-from deepmet.models.adapters import save_adapter
+from deepmet.models.adapters import Adapter
 from deepmet.models.encoders import Encoder, quietly
 from deepmet.models.record import Record
 from deepmet.training import lora
@@ -124,11 +124,16 @@ class Run:
         if not self.lora_rank:
             return model
         if isinstance(encoder := self.start.source, Encoder):
-            adapter = self.folder.adapter(name)
-            save_adapter(adapter, lora.lora_weights(model), lora.SCALE, encoder)
-            model.config.save_pretrained(adapter)
-            record.save(adapter)
+            adapter = Adapter(lora.lora_weights(model), lora.SCALE, encoder.name, encoder.revision)
+            self.save_adapter(name, adapter, model.config, record)
         return model.merge_and_unload()
+
+    def save_adapter(self, name: str, adapter: Adapter, config: Any, record: Record) -> None:
+        """Write a model's small form."""
+        folder = self.folder.adapter(name)
+        adapter.save(folder)
+        config.save_pretrained(folder)
+        record.save(folder)
 
     def save(self, name: str, model: Any, record: Record) -> None:
         """Write a trained model, which marks it as finished, and drop its checkpoints."""
