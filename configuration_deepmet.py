@@ -103,8 +103,9 @@ class DeepMetConfig(PreTrainedConfig):
         super().__init__(**kwargs)
 
     @classmethod
-    def get_config_dict(cls, name: Any, **kwargs: Any) -> Any:
+    def get_config_dict(cls, pretrained_model_name_or_path: Any, **kwargs: Any) -> Any:
         """Read a config, but never let a missing one pass for the defaults."""
+        name = pretrained_model_name_or_path
         settings, unused = super().get_config_dict(name, **kwargs)
         if settings.get("model_type") != cls.model_type:
             raise OSError(f"{name} has no config.json of a DeepMet model")

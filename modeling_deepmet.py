@@ -67,8 +67,9 @@ class DeepMetPreTrainedModel(PreTrainedModel):
     _supports_sdpa = True
 
     @classmethod
-    def from_pretrained(cls, name: Any, *args: Any, **kwargs: Any) -> Any:
+    def from_pretrained(cls, pretrained_model_name_or_path: Any, *args: Any, **kwargs: Any) -> Any:
         """Load the single model or the ensemble that a config describes, whole or not at all."""
+        name = pretrained_model_name_or_path
         config: Any = kwargs.pop("config", None)
         # Not DeepMetConfig: remote code can load that class twice, as two classes.
         if not isinstance(config, PreTrainedConfig):

@@ -92,9 +92,11 @@ class MetaphorDetectionPipeline(Pipeline):
     `batch_size`, at creation, is the number of full rows in a batch.
     """
 
-    _load_tokenizer = True
-    _load_processor = _load_image_processor = _load_video_processor = False
-    _load_feature_extractor = False
+    _load_tokenizer: Any = True
+    _load_processor: Any = False
+    _load_image_processor: Any = False
+    _load_video_processor: Any = False
+    _load_feature_extractor: Any = False
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -169,7 +171,7 @@ class MetaphorDetectionPipeline(Pipeline):
             check_alpha(given["alpha"])
         return {}, {}, {key: value for key, value in given.items() if value is not None}
 
-    def preprocess(self, requests: Any, **_: Any) -> Any:
+    def preprocess(self, requests: Any, /, **_: Any) -> Any:
         """Split each request's text into sentences, with its queries marked."""
         texts = [list(split_sentences(request.text, self.config.language)) for request in requests]
         return [
@@ -177,7 +179,7 @@ class MetaphorDetectionPipeline(Pipeline):
             for request, sentences in zip(requests, texts, strict=True)
         ]
 
-    def _forward(self, texts: Any, **_: Any) -> Any:
+    def _forward(self, texts: Any, /, **_: Any) -> Any:
         rounds: list[list[Passage]] = [[]]
         for sentences in texts:
             rounds[-1].append(sentences[:PASSAGE_SENTENCES])
@@ -188,7 +190,7 @@ class MetaphorDetectionPipeline(Pipeline):
             pair for s in scored for pair in zip(s.metaphor.tolist(), s.pos, strict=True)
         ]
 
-    def postprocess(self, outputs: Any, alpha: Any = None, **_: Any) -> list[list[Verdict]]:
+    def postprocess(self, outputs: Any, /, alpha: Any = None, **_: Any) -> list[list[Verdict]]:
         """Apply α, and give each text its verdicts."""
         texts, answers = outputs[0], iter(outputs[1])
         alpha = self.config.alpha if alpha is None else alpha

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import spacy
 import torch
+from spacy.lang.char_classes import HYPHENS
 from tokenizers import Regex, normalizers
 
 try:
@@ -121,11 +122,10 @@ def _typed(text: str) -> str:
 
 @cache
 def _splitter(language: str) -> Any:
-    nlp = spacy.blank(language)
+    nlp: Any = spacy.blank(language)
     # VUA keeps hyphenated words whole, so only the longer dashes split words.
-    hyphens = spacy.lang.char_classes.HYPHENS
-    infixes = [rule.replace(hyphens, "--+|[–—]+") for rule in nlp.Defaults.infixes or ()]
-    nlp.tokenizer.infix_finditer = spacy.util.compile_infix_regex(infixes).finditer  # type: ignore[attr-defined]
+    infixes = [rule.replace(HYPHENS, "--+|[–—]+") for rule in nlp.Defaults.infixes or ()]
+    nlp.tokenizer.infix_finditer = spacy.util.compile_infix_regex(infixes).finditer
     return nlp.tokenizer, nlp.create_pipe("sentencizer")
 
 

@@ -15,6 +15,9 @@ from deepmet.files import read_text
 class ScriptParser(HfArgumentParser):
     """An `HfArgumentParser` that takes `--recipe FILE`, and reports a bad option in one line."""
 
+    def __init__(self, groups: Any = (), **settings: Any) -> None:
+        super().__init__(groups, **settings)
+
     def error(self, message: str) -> NoReturn:
         raise DeepMetError(message)
 

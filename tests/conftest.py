@@ -40,9 +40,9 @@ def tagger(tmp_path_factory):
 @pytest.fixture(scope="session")
 def corpus(tmp_path_factory, tagger):
     folder = tmp_path_factory.mktemp("corpus") / "sample"
-    flags = f"--format marked --block_size 5 --name sample --terms non-commercial --spacy_model {tagger}"
+    flags = "--format marked --block_size 5 --name sample --terms non-commercial"
     paths = ["--input", SAMPLE / "train", "--test_input", SAMPLE / "test", "--output_dir", folder]
-    preprocess.main([*flags.split(), *map(str, paths)])
+    preprocess.main([*flags.split(), "--spacy_model", tagger, *map(str, paths)])
     return folder
 
 
@@ -68,7 +68,7 @@ def detector(passage_run):
     return Detector.from_pretrained(passage_run / "fold-0")
 
 
-@pytest.fixture
+@pytest.fixture(scope="session")
 def data():
     """The folder of real corpora, which the project cannot hold."""
     if not os.environ.get("DEEPMET_DATA"):
@@ -76,7 +76,7 @@ def data():
     return Path(os.environ["DEEPMET_DATA"])
 
 
-@pytest.fixture
+@pytest.fixture(scope="session")
 def english_tagger():
     if find_spec("en_core_web_sm") is None:
         pytest.skip("the spaCy model en_core_web_sm is not installed")

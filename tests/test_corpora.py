@@ -152,7 +152,8 @@ def test_conll_documents_are_kept_apart(build):
         TABLE.replace("\n", "\r\n").encode("cp1252"),
         "My study\n\n" + TABLE.replace("sentence,word", "Sentence, WORD ") + ",,\n",
         "sentence;word;label\nTime flew, café closed.;flew;1,0\nTime flew, café closed.;time;no\n",
-        "label\tword\tsentence\nTRUE\tflew\tTime flew, café closed.\n0.0\tTime\tTime flew, café closed.",
+        "label\tword\tsentence\nTRUE\tflew\tTime flew, café closed.\n"
+        "0.0\tTime\tTime flew, café closed.",
     ],
 )
 def test_a_table_however_it_was_saved(build, content):

@@ -51,10 +51,10 @@ def _from_raw_text(
     documents = list(raw_texts(triples))
     answers = pipeline.tag(Request(text) for text, _ in documents)
     for (_, spans), (_, words) in zip(documents, answers, strict=True):
-        yield _align(spans, words)
+        yield align(spans, words)
 
 
-def _align(spans: list[tuple[int, int]], words: list[Verdict]) -> NDArray[np.float64]:
+def align(spans: list[tuple[int, int]], words: list[Verdict]) -> NDArray[np.float64]:
     """Give each span the score of the word that overlaps it most, or 0 if none has a score."""
     starts, ends = np.array([w.start for w in words]), np.array([w.end for w in words])
     scores = np.zeros(len(spans))

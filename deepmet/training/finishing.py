@@ -42,7 +42,8 @@ class Finisher:
     def finish_model(self, name: str, main: bool = False) -> None:
         """Complete one model's repo. The `main` model goes to the Hub under the run's own name."""
         loaded = LoadedModel.load(self.folder.model(name))
-        record, repo = loaded.record(), self.hub and self.hub.repo(None if main else name)
+        record = loaded.record()
+        repo = self.hub.repo(None if main else name) if self.hub else None
         self._report(name, loaded, record)
         describe(self.folder.model(name), loaded, record, repo)
         if (adapter := self.folder.adapter(name)).exists():
