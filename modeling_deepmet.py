@@ -246,6 +246,13 @@ class DeepMetEnsemble(DeepMetPreTrainedModel):
         )
 
 
+def fold_place(name: Any, entry: dict[str, str], within: str | None = None) -> tuple[Any, Any]:
+    """The repo that holds a fold of the ensemble `name`, and the options that find it there."""
+    if "repo" in entry:
+        return entry["repo"], {"revision": entry["revision"], "subfolder": ""}
+    return name, {"subfolder": "/".join(filter(None, [within, entry["subfolder"]]))}
+
+
 def _load_folds(name: Any, config: DeepMetConfig, options: dict[str, Any]) -> list[DeepMetModel]:
     """Load every fold. One that is missing, or that differs from the rest, is an error."""
     options = {key: value for key, value in options.items() if key != "adapter_kwargs"}
@@ -254,11 +261,7 @@ def _load_folds(name: Any, config: DeepMetConfig, options: dict[str, Any]) -> li
         label = entry.get("repo") or entry["subfolder"]
         if config.folds.count(entry) > 1:
             raise ValueError(f"{name} names the fold {label} twice")
-        if "repo" in entry:
-            source, place = entry["repo"], {"revision": entry["revision"], "subfolder": ""}
-        else:
-            parts = filter(None, [options.get("subfolder"), entry["subfolder"]])
-            source, place = name, {"subfolder": "/".join(parts)}
+        source, place = fold_place(name, entry, options.get("subfolder"))
         try:
             where = {key: value for key, value in (options | place).items() if key in HUB_OPTIONS}
             own = DeepMetConfig.from_pretrained(source, **where)

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 import torch
@@ -19,6 +19,7 @@ try:
         Passage,
         Sentence,
         find_query,
+        into_passages,
         scripts_of,
         split_sentences,
         word_spans,
@@ -30,6 +31,7 @@ except ImportError:
         Passage,
         Sentence,
         find_query,
+        into_passages,
         scripts_of,
         split_sentences,
         word_spans,
@@ -39,8 +41,8 @@ logger = logging.getLogger("deepmet")
 
 # Texts are gathered up to these sizes, so that batches are full and a stream stays lazy.
 GROUP_CHARACTERS, GROUP_TEXTS = 60_000, 512
-# A very long text is encoded this many sentences at a time, to bound memory.
-PASSAGE_SENTENCES = 2_000
+TASK = "metaphor-detection"
+HasText = TypeVar("HasText")
 
 
 class Scores(NamedTuple):
@@ -65,10 +67,11 @@ class Verdict(NamedTuple):
 
 @dataclass
 class Request:
-    """A text, and what to ask of it: by default, about every word."""
+    """A text, and what to ask of it: about a query, about the words of given sentences, or all."""
 
     text: str
     query: str | None = None
+    sentences: list[Sentence] | None = None
 
 
 def is_metaphor(score: Any, alpha: Any) -> Any:
@@ -111,7 +114,7 @@ class MetaphorDetectionPipeline(Pipeline):
             raise TypeError("pass one input, and name the rest: pipe(text, query=..., alpha=...)")
         options = self._postprocess_params | self._sanitize_parameters(**options)[2]
         single = isinstance(inputs, str | Mapping)
-        answers = self._answer([inputs] if single else inputs, **options)
+        answers = self._entities([inputs] if single else inputs, **options)
         if single:
             return next(answers)
         return list(answers) if isinstance(inputs, list | tuple) else answers
@@ -121,10 +124,18 @@ class MetaphorDetectionPipeline(Pipeline):
     ) -> Iterator[tuple[Request, list[Verdict]]]:
         """Answer requests lazily and in order. No request influences another."""
         unscored = 0
-        for group in _groups(requests):
-            verdicts = self.postprocess(self._forward(self.preprocess(group)), alpha=alpha)
+        for group in groups(requests):
+            verdicts = self.answer(group, alpha)
             unscored += sum(verdict.score is None for answer in verdicts for verdict in answer)
             yield from zip(group, verdicts, strict=True)
+        self.report_unscored(unscored)
+
+    def answer(self, group: list[Request], alpha: float | None = None) -> list[list[Verdict]]:
+        """Answer requests together."""
+        return self.postprocess(self._forward(self.preprocess(group)), alpha=alpha)
+
+    def report_unscored(self, unscored: int) -> None:
+        """Say once how many words were in a script that the model does not know."""
         if unscored:
             logger.warning(
                 "%d words have no score: this model was trained on %s script only.",
@@ -172,23 +183,26 @@ class MetaphorDetectionPipeline(Pipeline):
         return {}, {}, {key: value for key, value in given.items() if value is not None}
 
     def preprocess(self, requests: Any, /, **_: Any) -> Any:
-        """Split each request's text into sentences, with its queries marked."""
-        texts = [list(split_sentences(request.text, self.config.language)) for request in requests]
-        return [
-            sentences if request.query is None else _ask(request.text, request.query, sentences)
-            for request, sentences in zip(requests, texts, strict=True)
-        ]
+        """Split each request's text into passages, with its queries marked."""
+        texts = []
+        for request in requests:
+            sentences = request.sentences
+            if sentences is None:
+                sentences = list(split_sentences(request.text, self.config.language))
+            if request.query is not None:
+                sentences = ask(request.text, request.query, sentences)
+            texts.append(into_passages(request.text, sentences))
+        return texts
 
     def _forward(self, texts: Any, /, **_: Any) -> Any:
+        # The later passages of a long text are encoded one at a time.
         rounds: list[list[Passage]] = [[]]
-        for sentences in texts:
-            rounds[-1].append(sentences[:PASSAGE_SENTENCES])
-            for start in range(PASSAGE_SENTENCES, len(sentences), PASSAGE_SENTENCES):
-                rounds.append([sentences[start : start + PASSAGE_SENTENCES]])
+        for passages in texts:
+            rounds[-1] += passages[:1]
+            rounds += [[passage] for passage in passages[1:]]
         scored = map(self.score, rounds)
-        return texts, [
-            pair for s in scored for pair in zip(s.metaphor.tolist(), s.pos, strict=True)
-        ]
+        answers = [pair for s in scored for pair in zip(s.metaphor.tolist(), s.pos, strict=True)]
+        return [[sentence for passage in text for sentence in passage] for text in texts], answers
 
     def postprocess(self, outputs: Any, /, alpha: Any = None, **_: Any) -> list[list[Verdict]]:
         """Apply α, and give each text its verdicts."""
@@ -211,7 +225,7 @@ class MetaphorDetectionPipeline(Pipeline):
                     )
         return results
 
-    def _answer(
+    def _entities(
         self, inputs: Any, alpha: Any = None, query: Any = None, ignore_labels: Any = None
     ) -> Iterator[list[dict[str, Any]]]:
         for request, verdicts in self.tag((_request(item, query) for item in inputs), alpha):
@@ -249,9 +263,11 @@ def _request(item: Any, query: str | None) -> Request:
     return Request(item, query)
 
 
-def _groups(requests: Iterable[Request]) -> Iterator[list[Request]]:
-    group: list[Request] = []
+def groups(requests: Iterable[HasText]) -> Iterator[list[HasText]]:
+    """Gather anything that has a `text` into groups that fill a few dozen batches."""
+    group: list[Any] = []
     size = 0
+    request: Any
     for number, request in enumerate(requests):
         if not isinstance(request.text, str):
             raise TypeError(f"text {number} must be a string, not {type(request.text).__name__}")
@@ -264,7 +280,7 @@ def _groups(requests: Iterable[Request]) -> Iterator[list[Request]]:
         yield group
 
 
-def _ask(text: str, query: str, sentences: list[Sentence]) -> list[Sentence]:
+def ask(text: str, query: str, sentences: list[Sentence]) -> list[Sentence]:
     """The same sentences, with the query's occurrences as their only queries."""
     found = find_query(text, query, word_spans(sentences))
     if not found:

@@ -8,7 +8,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -39,6 +39,9 @@ PUNCTUATION_RUN = re.compile(r"([^\w ]|_)(?:[^\w ]|_){15,}")
 ALPHANUMERIC = re.compile(r"[^\W_]")
 # A comma between digits is part of a number.
 CLAUSE_END = re.compile(r",(?!\d)|(?<!\d),")
+PASSAGE_CHARACTERS = 60_000
+# Where to end a passage, best first: at a blank line, after a sentence, after a space.
+CUTS = (BLANK_LINE, re.compile(r"[^\W\d_]{5}[.!?][\"'”’)]*\s+"), SPACE)
 
 
 @dataclass
@@ -136,10 +139,28 @@ def _plain(text: str) -> str:
     return PUNCTUATION_RUN.sub(lambda run: run[1] + " " * (len(run[0]) - 1), text)
 
 
+def passage_starts(text: str) -> list[int]:
+    """Where a long text is cut into passages, each read apart from the rest, to bound memory."""
+    starts = [0]
+    while len(text) - starts[-1] > PASSAGE_CHARACTERS:
+        limit = starts[-1] + PASSAGE_CHARACTERS
+        places = (kind.search(text, limit - PASSAGE_CHARACTERS // 4, limit) for kind in CUTS)
+        starts.append(next((place.end() for place in places if place), limit))
+    return starts
+
+
+def into_passages(text: str, sentences: Sequence[Sentence]) -> list[Passage]:
+    """A text's sentences, by the passage that each starts in."""
+    starts = passage_starts(text)
+    return [list(own) for _, own in groupby(sentences, lambda s: bisect_right(starts, s.start))]
+
+
 def split_sentences(text: str, language: str = "en") -> Iterator[Sentence]:
     """Yield the sentences that hold a word, with each word as a query."""
     tokenizer, sentencizer = _splitter(language)
-    edges = [0, *(match.end() for match in BLANK_LINE.finditer(text)), len(text)]
+    edges = sorted(
+        {*passage_starts(text), *(m.end() for m in BLANK_LINE.finditer(text)), len(text)}
+    )
     for offset, limit in pairwise(edges):
         plain = _plain(text[offset:limit])
         groups: list[list[Span]] = []

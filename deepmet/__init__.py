@@ -3,14 +3,14 @@
 import os
 from typing import TYPE_CHECKING, Any
 
-from deepmet.analysis import Analysis, Word
+from deepmet.analysis import Analysis, Document, Word
 from deepmet.errors import DeepMetError
 
 if TYPE_CHECKING:
     from deepmet.detector import Detector
 
 __version__ = "0.1.0"
-__all__ = ["Analysis", "DeepMetError", "Detector", "Word"]
+__all__ = ["Analysis", "DeepMetError", "Detector", "Document", "Word"]
 
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 

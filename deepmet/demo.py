@@ -1,6 +1,5 @@
 """A page for trying a model: highlighted text, an α slider, a file upload and a table."""
 
-import csv
 import tempfile
 from dataclasses import replace
 from pathlib import Path
@@ -10,10 +9,10 @@ import gradio as gr
 
 from deepmet.analysis import Analysis
 from deepmet.detector import Detector
-from deepmet.documents import TEXT
 from deepmet.errors import DeepMetError
 from deepmet.files import decode
-from deepmet.tables import as_cell
+from deepmet.formats.csv_table import write_rows
+from deepmet.inputs.documents import KINDS
 from pipeline_deepmet import is_metaphor
 
 MOST_CHARACTERS = 200_000
@@ -30,7 +29,7 @@ def at_alpha(analysis: Analysis, alpha: float) -> Analysis:
         replace(word, metaphor=word.score is not None and is_metaphor(word.score, alpha))
         for word in analysis.words
     ]
-    return Analysis(analysis.text, words)
+    return replace(analysis, words=words)
 
 
 def pieces(analysis: Analysis) -> list[tuple[str, str | None]]:
@@ -69,9 +68,8 @@ def build(detector: Detector) -> gr.Blocks:
         rows = table(analysis)
         with tempfile.TemporaryDirectory() as folder:
             file = Path(folder, "words.csv")
-            # The byte-order mark tells spreadsheets that this is UTF-8.
-            with file.open("w", encoding="utf-8-sig", errors="replace", newline="") as stream:
-                csv.writer(stream).writerows([COLUMNS, *([as_cell(r[0]), *r[1:]] for r in rows)])
+            with file.open("wb") as stream:
+                write_rows([COLUMNS, *rows], stream)
             kept = download.move_resource_to_block_cache(file)
         count = f"Marked: {len(analysis.metaphors):,} of {len(rows):,} words"
         return pieces(analysis), count, rows, gr.DownloadButton(value=kept, interactive=True)
@@ -84,7 +82,7 @@ def build(detector: Detector) -> gr.Blocks:
                 text = gr.Textbox(EXAMPLE, label="Text", lines=5, max_lines=12)
                 with gr.Row():
                     upload = gr.UploadButton(
-                        "Upload a text file", type="binary", file_types=[*TEXT]
+                        "Upload a text file", type="binary", file_types=[*KINDS["text"]]
                     )
                     find = gr.Button("Find metaphors", variant="primary")
                 hint = "The lowest score that counts as metaphor. Lower marks more words."

@@ -1,6 +1,7 @@
 """The one way in for text, and the one way out for files and folders."""
 
 import gzip
+import io
 import json
 import os
 import shutil
@@ -8,7 +9,7 @@ import uuid
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO, TextIO
 
 from charset_normalizer import from_bytes
 
@@ -56,7 +57,7 @@ def list_files(path: Path, suffixes: Sequence[str]) -> list[Path]:
     if left_out:
         notify(f"Left out of {path}: " + ", ".join(str(f.relative_to(path)) for f in left_out))
     if not kept:
-        raise DeepMetError(f"{path} holds no {' or '.join(suffixes)} file")
+        raise DeepMetError(f"{path} holds no file that ends in {', '.join(suffixes)}")
     return kept
 
 
@@ -64,16 +65,17 @@ def check_free(path: Path, overwrite: bool = False) -> None:
     """Refuse a place that holds something. Only a file may be overwritten, and only on request."""
     if path.is_dir() and any(path.iterdir()):
         raise DeepMetError(f"{path} already exists and is not empty: choose another place")
-    if path.is_file() and not overwrite:
+    if path.exists() and not (path.is_dir() or (overwrite and path.is_file())):
         raise DeepMetError(f"{path} already exists: choose another name")
 
 
 @contextmanager
-def staged(path: Path) -> Iterator[Path]:
+def staged(path: Path, workspace: Path | None = None) -> Iterator[Path]:
     """Give a hidden place to write a file or folder, and move it to `path` once it is whole."""
     path = path.resolve()
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.stem}.{uuid.uuid4().hex[:8]}.partial{path.suffix}")
+    workspace = workspace or path.parent
+    workspace.mkdir(parents=True, exist_ok=True)
+    draft = workspace / f".{path.stem}.{uuid.uuid4().hex[:8]}.partial{path.suffix}"
     try:
         yield draft
         os.replace(draft, path)
@@ -81,6 +83,16 @@ def staged(path: Path) -> Iterator[Path]:
         if draft.is_dir():
             shutil.rmtree(draft)
         draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def as_text(stream: BinaryIO) -> Iterator[TextIO]:
+    """Write UTF-8 to a stream, which stays open."""
+    out = io.TextIOWrapper(stream, encoding="utf-8", errors="replace", newline="")
+    try:
+        yield out
+    finally:
+        out.detach()
 
 
 def write_text(path: Path, text: str) -> None:

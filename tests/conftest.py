@@ -1,6 +1,7 @@
 """Tiny encoders, a stand-in spaCy model and small runs, all made on the spot."""
 
 import os
+import shutil
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -15,6 +16,8 @@ from deepmet import Detector
 
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("quick")
+# Tests compare scores exactly, unless they ask for another back end.
+os.environ["DEEPMET_PRECISION"] = "fp32"
 # Threads only slow models this small.
 torch.set_num_threads(1)
 
@@ -81,3 +84,13 @@ def english_tagger():
     if find_spec("en_core_web_sm") is None:
         pytest.skip("the spaCy model en_core_web_sm is not installed")
     return "en_core_web_sm"
+
+
+@pytest.fixture
+def page():
+    """A page in a real browser."""
+    playwright = pytest.importorskip("playwright.sync_api", reason="playwright is not installed")
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("chromium is not on the PATH")
+    with playwright.sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=chromium).new_page()

@@ -1,5 +1,7 @@
 import json
 import os
+import re
+import socket
 import subprocess
 import sys
 from pathlib import Path
@@ -9,7 +11,9 @@ from tokenizers import Tokenizer, models, pre_tokenizers, trainers
 from transformers import AutoConfig, AutoModel, BertTokenizer, RobertaTokenizer, XLMRobertaTokenizer
 
 import train
+from deepmet.analysis import Analysis, Provenance, Word
 from deepmet.cli import main
+from processing_deepmet import split_sentences, word_spans
 
 ROOT = Path(__file__).parent.parent
 SAMPLE = ROOT / "examples" / "corpus"
@@ -90,3 +94,24 @@ def scores(analysis):
 
 def weights(folder):
     return (folder / "model.safetensors").read_bytes()
+
+
+def marked(text, name, **columns):
+    """An analysis in which each *starred word is a metaphorical verb, and the rest literal nouns."""
+    plain = text.replace("*", "")
+    stars = {star.start() - n for n, star in enumerate(re.finditer(r"\*", text))}
+    words = []
+    for number, sentence in enumerate(split_sentences(plain)):
+        for start, end in word_spans([sentence]):
+            verdict = ("VERB", 0.95, True) if start in stars else ("NOUN", 0.1, False)
+            words.append(Word(plain[start:end], start, end, number, *verdict))
+    model = Provenance("test", "0", "en", 0.5, "none", "0.0")
+    return Analysis(plain, name, columns, words=words, model=model)
+
+
+def launch_two():
+    """Python's arguments for two CPU processes that meet on loopback."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    return f"""-m accelerate.commands.launch --multi_gpu --num_processes 2
+        --main_process_ip 127.0.0.1 --main_process_port {port}""".split()

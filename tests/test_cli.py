@@ -7,8 +7,6 @@ import shutil
 import pytest
 from helpers import TEXT, cli, run_python
 
-from deepmet import Detector
-
 
 @pytest.fixture
 def tag(capsys, passage_run, tmp_path, monkeypatch):
@@ -95,11 +93,10 @@ def test_a_fault_is_one_line_and_leaves_no_output(tag, tmp_path, passage_run, fl
 
 
 def test_an_interruption_leaves_no_output(tag, tmp_path, monkeypatch):
-    def first_only(self, texts):
-        yield from ()
+    def interrupt(*args):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(Detector, "pipe", first_only)
+    monkeypatch.setattr("pipeline_deepmet.MetaphorDetectionPipeline.answer", interrupt)
     assert tag("a.txt", "-o", "out.jsonl") == (130, "", "deepmet: interrupted\n")
     assert [path.name for path in tmp_path.iterdir()] == ["a.txt"]
 

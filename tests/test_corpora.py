@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 import preprocess
 from deepmet import DeepMetError
-from deepmet.corpora.detokenize import detokenize
 from deepmet.corpora.passages import assign_folds, targets, to_passages
 from deepmet.corpora.store import Corpus
+from deepmet.inputs.detokenize import detokenize
 
 VUA = {
     "vuamc_corpus_train.csv": """txt_id,sentence_id,sentence_txt

@@ -3,7 +3,6 @@
 import csv
 import os
 import re
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -37,14 +36,6 @@ def address(request, passage_run, tmp_path):
             )
         finally:
             server.terminate()
-
-
-@pytest.fixture
-def page():
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("chromium is not on the PATH")
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=chromium).new_page()
 
 
 def test_tag_slide_upload_and_download(page, address, detector, tmp_path):

@@ -1,10 +1,9 @@
 """Push and load with the real Hub client, against a server on loopback."""
 
 import json
-import socket
 
 import pytest
-from helpers import ROOT, TEXT, run_python, scores, train_flags, weights
+from helpers import ROOT, TEXT, launch_two, run_python, scores, train_flags, weights
 from local_hub import READ_TOKEN, TOKEN, LocalHub, Repo
 
 from deepmet import DeepMetError, Detector
@@ -101,13 +100,14 @@ def test_a_push_that_would_fail_leak_or_replace_is_refused(
 
 
 def test_two_processes_score_each_word_once_and_push_once(hub, encoder, corpus, tmp_path):
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    launch = f"""-m accelerate.commands.launch --multi_gpu --num_processes 2
-        --main_process_ip 127.0.0.1 --main_process_port {port} train.py""".split()
     options = PUSH + " --per_device_eval_batch_size 3 --hub_private_repo false"
     flags = train_flags(encoder, corpus, tmp_path / "run", options)
-    run_python(*launch, *flags, env=hub.environment(tmp_path) | {"GLOO_SOCKET_IFNAME": "lo"})
+    run_python(
+        *launch_two(),
+        "train.py",
+        *flags,
+        env=hub.environment(tmp_path) | {"GLOO_SOCKET_IFNAME": "lo"},
+    )
     assert json.loads((tmp_path / "run/run.json").read_text())["processes"] == 2
     commits = [request for request in hub.requests if "/commit/" in request]
     assert commits == [f"POST /api/models/{name}/commit/main" for name in (*REPOS[1:], REPOS[0])]

@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from transformers.pipelines.pt_utils import KeyDataset
 
-import pipeline_deepmet
+import processing_deepmet
 from deepmet import Detector
 
 TEXTS = ["Time flew.", "", TEXT, "...", "Go 😀  home,\r\nnow", TEXT * 5]
@@ -45,7 +45,7 @@ def test_rows_never_influence_one_another(run, request):
     "text", ["It flew. " * 900, "and so on " * 900, "see " + "x" * 5000 + " now", "a \ud83d b"]
 )
 def test_text_is_scored_to_its_end(detector, text, monkeypatch):
-    monkeypatch.setattr(pipeline_deepmet, "PASSAGE_SENTENCES", 250)
+    monkeypatch.setattr(processing_deepmet, "PASSAGE_CHARACTERS", 6000)
     words = detector(text).words
     assert [word.text for word in words] == [w.strip(".") for w in text.split() if w[0].isalpha()]
     assert all(0 <= word.score <= 1 for word in words)

@@ -3,11 +3,14 @@
 import io
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 
 from deepmet import __version__
-from deepmet.cli import demo, evaluate, export, plot, tag
 from deepmet.cli.shared import Parser
 from deepmet.errors import one_line_errors
+
+COMMANDS = """tag convert count lemmas concordance explain review correct agree
+    evaluate plot export demo""".split()
 
 
 def main(argv: Sequence[str] | None = None) -> None:
@@ -15,8 +18,8 @@ def main(argv: Sequence[str] | None = None) -> None:
     parser = Parser(prog="deepmet", description="Find the words that are used metaphorically.")
     parser.add_argument("--version", action="version", version=__version__)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for module in (tag, evaluate, plot, export, demo):
-        name = module.__name__.rpartition(".")[2]
+    for name in COMMANDS:
+        module = import_module(f"{__name__}.{name}")
         command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
         module.add_arguments(command)
         command.set_defaults(run=module.run)

@@ -45,6 +45,7 @@ def run(args: argparse.Namespace) -> None:
         "split": split,
         "context": args.context,
         "alpha": detector.alpha,
+        "model": str(detector.provenance()),
         "results": report.breakdown(scored, detector.alpha, required=not args.answers),
         "errors": report.confident_errors(scored, detector.alpha, args.errors),
     }

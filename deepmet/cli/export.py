@@ -18,7 +18,7 @@ def run(args: argparse.Namespace) -> None:
 
     check_free(args.folder)
 
-    from deepmet.models.loading import LoadedModel
+    from deepmet.models.loading import ModelSource
     from deepmet.publishing.repo import export
 
-    export(LoadedModel.choose(args.model, args.lang), args.folder)
+    export(ModelSource.find(args.model, args.lang), args.folder)

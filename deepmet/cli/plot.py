@@ -4,6 +4,7 @@ import argparse
 from importlib.util import find_spec
 from pathlib import Path
 
+from deepmet.cli.shared import check_output
 from deepmet.errors import missing_extra
 
 
@@ -26,9 +27,7 @@ def run(args: argparse.Namespace) -> None:
     if find_spec("matplotlib") is None:
         raise missing_extra("plots", "Plotting")
     from deepmet.evaluation.plots import draw
-    from deepmet.files import check_free, staged
+    from deepmet.figures import save_figure
 
-    check_free(args.output, args.overwrite)
-    figure = draw(args.figure, args.source)
-    with staged(args.output) as draft:
-        figure.savefig(draft, format=args.output.suffix[1:] or "png", dpi=120)
+    check_output(args.output, args.overwrite, [args.source])
+    save_figure(draw(args.figure, args.source), args.output)

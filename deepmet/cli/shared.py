@@ -1,9 +1,14 @@
 """Options that several subcommands take."""
 
 import argparse
-from typing import TYPE_CHECKING, NoReturn
+import sys
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from deepmet.errors import DeepMetError
+from deepmet.files import check_free
+from deepmet.formats import FORMATS
 
 if TYPE_CHECKING:
     from deepmet.detector import Detector
@@ -16,26 +21,77 @@ class Parser(argparse.ArgumentParser):
         raise DeepMetError(f"{message} (see {self.prog} --help)")
 
 
+def positive(text: str) -> int:
+    """An option's value, from 1 up."""
+    if int(text) < 1:
+        raise ValueError(text)
+    return int(text)
+
+
 def add_model_arguments(parser: argparse.ArgumentParser, scoring: bool = True) -> None:
     """Add the options that choose a model and, with `scoring`, those that say how it runs."""
-    parser.add_argument(
-        "--model", metavar="M", help="a folder or Hub id (default: the bundled one)"
-    )
-    parser.add_argument("--lang", help="the language of the bundled model (default: en)")
+    add = parser.add_argument
+    add("--model", metavar="M", help="a folder or Hub id (default: the bundled one)")
+    add("--lang", help="the language of the bundled model (default: en)")
     if scoring:
-        parser.add_argument(
-            "--alpha",
-            type=float,
-            metavar="A",
-            help="the lowest score that counts as metaphor, from 0 to 1 (default: the model's own)",
-        )
-        parser.add_argument("--precision", choices=["fp32", "bf16"], default="fp32")
+        hint = "the lowest score that counts as metaphor, from 0 to 1 (default: the model's own)"
+        add("--alpha", type=float, metavar="A", help=hint)
+        hint = "default: auto, the quickest that is at hand"
+        add("--precision", choices=["auto", "fp32", "bf16", "int8"], help=hint)
 
 
-def load_detector(args: argparse.Namespace) -> "Detector":
+def load_detector(args: argparse.Namespace, device: str | None = None) -> "Detector":
     """The detector that the model options describe."""
     from deepmet.detector import Detector
 
     return Detector.from_pretrained(
-        args.model, lang=args.lang, alpha=args.alpha, precision=args.precision
+        args.model, lang=args.lang, alpha=args.alpha, precision=args.precision, device=device
     )
+
+
+def add_output_arguments(parser: argparse.ArgumentParser) -> None:
+    """Add the options that say where analyses go, and in which format."""
+    add = parser.add_argument
+    add("--format", choices=FORMATS, help="default: by the extension of -o, or text")
+    add("-o", "--output", type=Path, metavar="FILE", help="write here, not to standard output")
+    add("--overwrite", action="store_true", help="replace the output file if it exists")
+
+
+def check_output(output: Path | None, overwrite: bool, inputs: Iterable[Path]) -> None:
+    """Refuse an output that is there already. An input or a reviewer's work is never replaced."""
+    if output is None or not output.exists():
+        return
+    if any(file.exists() and file.samefile(output) for file in inputs):
+        raise DeepMetError(f"{output} is also an input, and is never overwritten")
+    if not output.is_file():
+        raise DeepMetError(f"{output} is no plain file: give the name of one")
+    check_free(output, overwrite)
+    from deepmet.inputs.reviewed import check_not_reviewed
+
+    check_not_reviewed(output)
+
+
+def add_study_argument(parser: argparse.ArgumentParser) -> None:
+    """Add the study that a subcommand works on."""
+    hint = "a .jsonl file that deepmet tag or deepmet correct wrote"
+    parser.add_argument("study", type=Path, metavar="STUDY", help=hint)
+
+
+def add_table_arguments(parser: argparse.ArgumentParser) -> None:
+    """Add the options of a subcommand that prints a table of words."""
+    parser.add_argument("--pos", help="only words with this Universal POS tag, such as VERB")
+    parser.add_argument("--csv", action="store_true", help="print CSV, with full precision")
+
+
+def print_table(rows: Sequence[Any], header: Sequence[str], as_csv: bool = False) -> None:
+    """Print rows for a person or, as CSV, for a spreadsheet."""
+    from deepmet.formats.csv_table import write_rows
+    from deepmet.formats.terminal import markdown_table
+
+    def shown(cell: Any) -> str:
+        return f"{cell:.2f}" if isinstance(cell, float) else "–" if cell is None else str(cell)
+
+    if as_csv:
+        write_rows([header, *rows], sys.stdout.buffer)
+    else:
+        print(markdown_table([list(header), *(list(map(shown, row)) for row in rows)]))

@@ -3,19 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from deepmet.corpora.detokenize import detokenize
-from deepmet.errors import DeepMetError
+from deepmet.inputs.detokenize import detokenize
+from deepmet.inputs.labels import UNLABELLED
 from processing_deepmet import is_word
 
-UNLABELLED, LITERAL, METAPHOR = -1, 0, 1
 # The Verb track's targets are in the All-POS track too. Words on no track are never scored.
 VERB, ALL_POS, NO_TRACK = "verb", "all_pos", "none"
-
-LABEL_NAMES = {
-    **dict.fromkeys("1 1.0 1,0 yes y true m met metaphor metaphorical mrw".split(), METAPHOR),
-    **dict.fromkeys("0 0.0 0,0 no n false l lit literal o".split(), LITERAL),
-    **dict.fromkeys(["", "_", "?", "-"], UNLABELLED),
-}
 
 
 @dataclass
@@ -51,14 +44,6 @@ class AnnotatedSentence:
 
 
 Splits = dict[str, list[AnnotatedSentence]]
-
-
-def parse_label(value: str, place: str) -> int:
-    """A label as people type it. A blank is unlabelled."""
-    try:
-        return LABEL_NAMES[value.strip().casefold()]
-    except KeyError:
-        raise DeepMetError(f"{place}: the label {value!r} is not 1, 0 or blank") from None
 
 
 def from_tokens(

@@ -4,8 +4,9 @@ import random
 
 import pandas as pd
 
-from deepmet.corpora.annotations import ALL_POS, UNLABELLED, VERB
+from deepmet.corpora.annotations import ALL_POS, VERB
 from deepmet.errors import DeepMetError
+from deepmet.inputs.labels import UNLABELLED
 from processing_deepmet import Sentence
 
 NO_FOLD = -1

@@ -4,18 +4,16 @@ from pathlib import Path
 
 from deepmet.corpora.annotations import (
     ALL_POS,
-    METAPHOR,
     NO_TRACK,
-    UNLABELLED,
     VERB,
     AnnotatedSentence,
     Splits,
     from_tokens,
-    parse_label,
 )
 from deepmet.errors import DeepMetError, notify
 from deepmet.files import list_files, read_text
-from deepmet.tables import read_headerless, read_table
+from deepmet.inputs.labels import METAPHOR, UNLABELLED, parse_label
+from deepmet.inputs.tables import read_headerless, read_table
 
 MARK = "M_"
 PARTLY_ANNOTATED = "b1g-fragment02"

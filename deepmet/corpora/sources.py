@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from deepmet.corpora.annotations import AnnotatedSentence, Splits
-from deepmet.corpora.conll import read_conll
+from deepmet.corpora.conll import read_labelled_conll
 from deepmet.corpora.marked import read_marked
+from deepmet.corpora.review_sheet import read_review_sheet
 from deepmet.corpora.shared_task import read_toefl, read_vua
 from deepmet.corpora.verb_sets import read_verb_set
 from deepmet.corpora.vuamc import read_vuamc
@@ -35,6 +36,7 @@ SOURCES = {
         read_verb_set, "TroFi", "Birke and Sarkar; formatted by Gao et al.", "GPL; WSJ text"
     ),
     "marked": Source(read_marked),
-    "conll": Source(read_conll),
+    "conll": Source(read_labelled_conll),
+    "review": Source(read_review_sheet),
     "table": Source(read_word_table),
 }

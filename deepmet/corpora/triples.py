@@ -8,8 +8,9 @@ from typing import Any
 from datasets import ClassLabel, Dataset, Features, Value
 
 from configuration_deepmet import LABELS
-from deepmet.corpora.annotations import ALL_POS, NO_TRACK, UNLABELLED, VERB, AnnotatedSentence
+from deepmet.corpora.annotations import ALL_POS, NO_TRACK, VERB, AnnotatedSentence
 from deepmet.errors import DeepMetError
+from deepmet.inputs.labels import UNLABELLED
 from processing_deepmet import ALPHANUMERIC, Sentence, add_tags, clause_of
 
 CONTENT_POS = {"VERB", "NOUN", "PROPN", "ADJ", "ADV"}

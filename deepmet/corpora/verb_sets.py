@@ -2,16 +2,10 @@
 
 from pathlib import Path
 
-from deepmet.corpora.annotations import (
-    NO_TRACK,
-    UNLABELLED,
-    VERB,
-    AnnotatedSentence,
-    from_tokens,
-    parse_label,
-)
+from deepmet.corpora.annotations import NO_TRACK, VERB, AnnotatedSentence, from_tokens
 from deepmet.errors import DeepMetError
-from deepmet.tables import read_table
+from deepmet.inputs.labels import UNLABELLED, parse_label
+from deepmet.inputs.tables import read_table
 
 
 def read_verb_set(path: Path) -> list[AnnotatedSentence]:

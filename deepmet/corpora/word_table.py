@@ -1,41 +1,67 @@
 """A user's own table, with a sentence, a word in it and a label on each row."""
 
+from collections.abc import Iterable
+from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
-from deepmet.corpora.annotations import UNLABELLED, AnnotatedSentence, AnnotatedWord, parse_label
+from deepmet.corpora.annotations import AnnotatedSentence, AnnotatedWord
 from deepmet.errors import DeepMetError
-from deepmet.tables import Row, read_table
+from deepmet.inputs.labels import UNLABELLED, parse_label
+from deepmet.inputs.tables import Row, read_table
 from processing_deepmet import Span, find_query, split_sentences, word_spans
 
 
-def read_word_table(path: Path, language: str = "en") -> list[AnnotatedSentence]:
+class Labelled(NamedTuple):
+    """A label for one span of a sentence. Equal sentences of another `origin` are kept apart."""
+
+    sentence: str
+    span: Span
+    label: int
+    place: str
+    genre: str = ""
+    origin: str = ""
+
+
+def read_word_table(path: Path) -> list[AnnotatedSentence]:
     """Read the columns `sentence`, `word` and `label`, and `occurrence` and `genre` if present."""
-    by_text: dict[str, list[Row]] = {}
-    for row in read_table(path, ["sentence", "word", "label"]):
-        by_text.setdefault(row["sentence"], []).append(row)
+    rows = (
+        Labelled(r["sentence"], _locate(r), parse_label(r["label"], r.place), r.place, r["genre"])
+        for r in read_table(path, ["sentence", "word", "label"])
+    )
+    return lone_sentences(path.stem, rows)
+
+
+def lone_sentences(document: str, rows: Iterable[Labelled]) -> list[AnnotatedSentence]:
+    """Gather the labels of each sentence. Its other words are unlabelled."""
+    groups: dict[tuple[str, str], list[Labelled]] = {}
+    for row in rows:
+        groups.setdefault((row.sentence, row.origin), []).append(row)
     sentences = []
-    for number, (text, rows) in enumerate(by_text.items(), 1):
-        tokens = word_spans(split_sentences(text, language))
+    for number, ((text, _), own) in enumerate(groups.items(), 1):
         labels: dict[Span, int] = {}
-        for row in rows:
-            span, label = _locate(row, tokens), parse_label(row["label"], row.place)
-            if label != UNLABELLED and labels.setdefault(span, label) != label:
+        for row in own:
+            if row.label != UNLABELLED and labels.setdefault(row.span, row.label) != row.label:
                 raise DeepMetError(f"{row.place}: an earlier row gives this word the other label")
         others = [
-            t for t in tokens if not any(t[0] < end and start < t[1] for start, end in labels)
+            w for w in _words(text) if not any(w[0] < end and start < w[1] for start, end in labels)
         ]
         words = [
             AnnotatedWord(*span, position, labels.get(span, UNLABELLED))
             for position, span in enumerate(sorted([*labels, *others]), 1)
         ]
-        genre = rows[0]["genre"]
-        sentences.append(AnnotatedSentence(path.stem, str(number), text, words, genre, lone=True))
+        sentences.append(AnnotatedSentence(document, str(number), text, words, own[0].genre, True))
     return sentences
 
 
-def _locate(row: Row, tokens: list[Span]) -> Span:
+@lru_cache(maxsize=1024)
+def _words(text: str) -> list[Span]:
+    return word_spans(split_sentences(text))
+
+
+def _locate(row: Row) -> Span:
     word = row["word"]
-    found = find_query(row["sentence"], word, tokens)
+    found = find_query(row["sentence"], word, _words(row["sentence"]))
     if not found:
         raise DeepMetError(f"{row.place}: the sentence does not hold {word!r}")
     if len(found) > 1 and not row["occurrence"]:

@@ -7,12 +7,12 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from configuration_deepmet import LABELS
-from deepmet.corpora.annotations import UNLABELLED
 from deepmet.corpora.passages import TRACKS, targets
 from deepmet.corpora.store import Corpus
 from deepmet.errors import DeepMetError
 from deepmet.evaluation.metrics import ALPHAS, confusion, measures
 from deepmet.evaluation.scoring import load_scores
+from deepmet.inputs.labels import UNLABELLED
 from pipeline_deepmet import is_metaphor
 
 

@@ -10,10 +10,10 @@ from configuration_deepmet import LABELS
 from deepmet.corpora.passages import TRACKS, targets
 from deepmet.errors import DeepMetError
 from deepmet.evaluation.metrics import MEASURES, confusion, measures
-from deepmet.writers import printable
+from deepmet.formats.terminal import markdown_table, printable
+from deepmet.resampling import interval, resampled_totals
 from pipeline_deepmet import is_metaphor
 
-RESAMPLES = 2_000
 POS_GROUPS = {
     "VERB": "verbs",
     "NOUN": "nouns",
@@ -48,16 +48,10 @@ def _parts(rows: pd.DataFrame, by_pos: bool) -> Iterator[tuple[str, str, pd.Data
 
 
 def _measure(rows: pd.DataFrame, alpha: float) -> dict[str, Any]:
-    """Words of one text are not independent, so the bootstrap draws whole texts."""
     verdicts, labels = is_metaphor(rows["score"].to_numpy(), alpha), rows["label"].to_numpy()
     texts = rows.groupby("document").indices.values()
     counts = np.array([confusion(verdicts[text], labels[text]) for text in texts])
-    rng = np.random.default_rng(0)
-    totals = [counts[rng.integers(len(counts), size=len(counts))].sum(0) for _ in range(RESAMPLES)]
-    intervals = {
-        name: np.quantile(values, [0.025, 0.975]).tolist()
-        for name, values in measures(np.array(totals)).items()
-    }
+    intervals = {name: interval(x) for name, x in measures(resampled_totals(counts)).items()}
     return {
         "targets": len(rows),
         "texts": len(counts),
@@ -94,13 +88,11 @@ def as_text(summary: dict[str, Any]) -> str:
             if result["intervals"]:
                 cells[-1] += " ({:.1f}–{:.1f})".format(*np.multiply(result["intervals"][name], 100))
         table.append(cells)
-    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
-    table.insert(1, ["-" * width for width in widths])
     lines = [
-        "{corpus}, {split} split, context: {context}, α = {alpha}. ".format(**summary)
+        "{corpus}, {split} split, context: {context}. {model}.\n".format(**summary)
         + "In brackets: 95% bootstrap intervals over texts.",
         "",
-        *("| " + " | ".join(map(str.ljust, row, widths)) + " |" for row in table),
+        markdown_table(table),
     ]
     for error in summary["errors"]:
         lines += ["", "{id}: labelled {label}, scored {score:.3f}\n  {context}".format(**error)]

@@ -11,7 +11,7 @@ from deepmet.corpora.annotations import NO_TRACK
 from deepmet.corpora.passages import TRACKS, to_passages
 from deepmet.errors import DeepMetError
 from deepmet.files import staged
-from deepmet.tables import as_cell, read_table
+from deepmet.inputs.tables import as_cell, read_table
 from pipeline_deepmet import MetaphorDetectionPipeline, Request, Verdict, is_metaphor
 
 SCORE_COLUMNS = ["id", "track", "label", "score"]
@@ -91,5 +91,5 @@ def load_scores(file: Path) -> pd.DataFrame:
             label, score = (float(row[key].replace(",", ".")) for key in ("label", "score"))
         except ValueError:
             raise DeepMetError(f"{row.place}: the label or the score is no number") from None
-        rows.append((row["id"].removeprefix("'"), row["track"], int(label), score))
+        rows.append((row["id"], row["track"], int(label), score))
     return pd.DataFrame(rows, columns=SCORE_COLUMNS)

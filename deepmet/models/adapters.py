@@ -1,8 +1,8 @@
 """A model in its small form: LoRA matrices and heads, merged into a pinned encoder at load."""
 
+import copy
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import torch
 from safetensors import SafetensorError, safe_open
@@ -44,19 +44,16 @@ class Adapter:
         folder.mkdir(parents=True, exist_ok=True)
         save_file(halves, folder / ADAPTER_FILE, about)
 
-
-def load_adapter(folder: Path) -> tuple[DeepMetModel, Any]:
-    """The merged model and its tokenizer."""
-    adapter = Adapter.load(folder)
-    weights, encoder = adapter.weights, Encoder.fetch(adapter.encoder, adapter.revision)
-    with torch.random.fork_rng(devices=[]):
-        model = encoder.with_heads(DeepMetConfig.from_pretrained(folder))
-    with torch.no_grad():
-        for name, parameter in model.named_parameters():
-            layer = name.removesuffix(".weight")
-            if layer + DOWN in weights:
-                up, down = weights[layer + UP], weights[layer + DOWN]
-                parameter.addmm_(up, down, alpha=adapter.scale)
-            elif not name.startswith("encoder."):
-                parameter.copy_(weights[name])
-    return model.eval(), encoder.tokenizer()
+    def merged_into(self, encoder: Encoder, config: DeepMetConfig) -> DeepMetModel:
+        """The full model."""
+        with torch.random.fork_rng(devices=[]):
+            model = encoder.with_heads(copy.deepcopy(config))
+        with torch.no_grad():
+            for name, parameter in model.named_parameters():
+                layer = name.removesuffix(".weight")
+                if layer + DOWN in self.weights:
+                    up, down = self.weights[layer + UP], self.weights[layer + DOWN]
+                    parameter.addmm_(up, down, alpha=self.scale)
+                elif not name.startswith("encoder."):
+                    parameter.copy_(self.weights[name])
+        return model.eval()

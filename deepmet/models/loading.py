@@ -1,26 +1,25 @@
 """Find a model by what the user calls it, and load it with this project's own code."""
 
 import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-import torch
 from safetensors import SafetensorError
 from transformers import AutoTokenizer
 from transformers.utils import cached_file
 
 from configuration_deepmet import DeepMetConfig
 from deepmet.errors import DeepMetError, first_line
-from deepmet.models.adapters import ADAPTER_FILE, load_adapter
-from deepmet.models.encoders import quietly
+from deepmet.models.adapters import ADAPTER_FILE, Adapter
+from deepmet.models.encoders import Encoder, quietly
 from deepmet.models.record import RECORD_FILE, Record
-from modeling_deepmet import DeepMetModel
-from pipeline_deepmet import MetaphorDetectionPipeline
+from modeling_deepmet import DeepMetModel, fold_place
 
 WEIGHTS = Path(__file__).parent.parent / "weights"
-PRECISIONS = {"fp32": torch.float32, "bf16": torch.bfloat16}
-TASK = "metaphor-detection"
 
 
 def bundled_languages() -> list[str]:
@@ -28,73 +27,95 @@ def bundled_languages() -> list[str]:
     return sorted(file.parent.name for file in WEIGHTS.glob(f"*/{ADAPTER_FILE}"))
 
 
-def locate(name: str | Path) -> str:
-    """A folder or a Hub id, for a bundled model's language, a folder or a Hub id."""
-    if isinstance(name, str) and name in bundled_languages():
-        return str(WEIGHTS / name)
-    path = Path(name).expanduser()
-    if path.is_dir():
-        return str(path)
-    # A mistyped path is not sent to the Hub as a name.
-    if isinstance(name, Path) or len(path.parts) != 2 or path.parent.is_dir():
-        raise DeepMetError(f"there is no model folder {name}")
-    return name
-
-
 @dataclass(frozen=True)
-class LoadedModel:
-    """A single model or an ensemble, with its tokenizer and the folder or Hub id it came from."""
+class ModelSource:
+    """A model in a folder or on the Hub. Each part is read when it is first asked for.
 
-    model: Any
-    tokenizer: Any
-    source: str
+    A repo's own code files are never run.
+    """
 
-    @classmethod
-    def load(cls, name: str | Path) -> "LoadedModel":
-        """Load a model. A repo's own code files are never run."""
-        source = locate(name)
-        if (Path(source) / ADAPTER_FILE).is_file():
-            return cls(*load_adapter(Path(source)), source)
-        try:
-            with quietly():
-                config = DeepMetConfig.from_pretrained(source)
-                model = DeepMetModel.from_pretrained(source, config=config, use_safetensors=True)
-                tokenizer = AutoTokenizer.from_pretrained(
-                    source, config=config.encoder_config, trust_remote_code=False
-                )
-        except (OSError, ValueError, SafetensorError) as error:
-            raise DeepMetError(f"cannot load the model {name}: {first_line(error)}") from error
-        return cls(model, tokenizer, source)
+    name: str
+    place: str
 
     @classmethod
-    def choose(cls, name: str | Path | None, lang: str | None) -> "LoadedModel":
-        """Load the named model, or else the bundled one for a language, English by default."""
-        if name is None:
-            name = lang or "en"
-            if name not in (known := bundled_languages()):
-                raise DeepMetError(
-                    f"no model is bundled for {name!r}, only for: {', '.join(known)}"
-                )
-        loaded = cls.load(name)
-        if lang not in (None, language := loaded.model.config.language):
+    def find(cls, name: str | Path | None = None, lang: str | None = None) -> "ModelSource":
+        """Find a folder, a Hub id or a bundled model. By default, the bundled one for `lang`."""
+        known = bundled_languages()
+        if name is None and (name := lang or "en") not in known:
+            raise DeepMetError(f"no model is bundled for {name!r}, only for: {', '.join(known)}")
+        path = Path(name).expanduser()
+        if name in known:
+            source = cls(f"deepmet-{name}", str(WEIGHTS / name))
+        elif path.is_dir():
+            source = cls(path.resolve().name, str(path.resolve()))
+        elif isinstance(name, Path) or len(path.parts) != 2 or path.parent.is_dir():
+            # A mistyped path is not sent to the Hub as a name.
+            raise DeepMetError(f"there is no model folder {name}")
+        else:
+            source = cls(name, name)
+        if lang not in (None, language := source.config.language):
             raise DeepMetError(f"{name} is a model for {language!r}, not for {lang!r}")
-        return loaded
+        return source
+
+    @property
+    def is_adapter(self) -> bool:
+        """Whether the model is in its small form, and so needs its encoder."""
+        return (Path(self.place) / ADAPTER_FILE).is_file()
+
+    @cached_property
+    def config(self) -> DeepMetConfig:
+        """The model's config."""
+        with self._reading():
+            return DeepMetConfig.from_pretrained(self.place)
+
+    @cached_property
+    def tokenizer(self) -> Any:
+        """The model's tokenizer."""
+        if self.is_adapter:
+            return self._encoder.tokenizer()
+        with self._reading():
+            config = self.config.encoder_config
+            return AutoTokenizer.from_pretrained(self.place, config=config, trust_remote_code=False)
+
+    @cached_property
+    def version(self) -> str:
+        """A digest of the weights files, which is the same wherever they are stored."""
+        digest = hashlib.sha256()
+        for entry in self.config.folds or [{"subfolder": ""}]:
+            repo, place = fold_place(self.place, entry)
+            weights = ADAPTER_FILE if self.is_adapter else "model.safetensors"
+            with self._reading(entry), open(str(cached_file(repo, weights, **place)), "rb") as file:
+                digest.update(hashlib.file_digest(file, "sha256").digest())
+        return digest.hexdigest()[:12]
 
     def record(self) -> Record:
         """How the model was trained, as far as its repo says."""
-        file = cached_file(self.source, RECORD_FILE, _raise_exceptions_for_missing_entries=False)
+        file = cached_file(self.place, RECORD_FILE, _raise_exceptions_for_missing_entries=False)
         return Record() if file is None else Record.load(Path(file))
 
-    def fingerprint(self) -> str:
-        """A digest of the weights, which tells models apart wherever they are stored."""
-        digest = hashlib.sha256()
-        for parameter in self.model.parameters():
-            digest.update(parameter.detach().cpu().contiguous().view(torch.uint8).numpy().data)
-        return digest.hexdigest()[:16]
+    def load(self) -> Any:
+        """A new copy of the model or the ensemble, in fp32."""
+        if self.is_adapter:
+            return self._adapter.merged_into(self._encoder, self.config)
+        with self._reading():
+            return DeepMetModel.from_pretrained(self.place, use_safetensors=True)
 
-    def pipeline(self, precision: str = "fp32", device: Any = None) -> MetaphorDetectionPipeline:
-        """A pipeline around the model, on a GPU if there is one."""
-        if precision not in PRECISIONS:
-            raise DeepMetError(f"precision must be {' or '.join(PRECISIONS)}, not {precision!r}")
-        model = self.model.to(PRECISIONS[precision])
-        return MetaphorDetectionPipeline(model, self.tokenizer, task=TASK, device=device)
+    @cached_property
+    def _adapter(self) -> Adapter:
+        return Adapter.load(Path(self.place))
+
+    @cached_property
+    def _encoder(self) -> Encoder:
+        return Encoder.fetch(self._adapter.encoder, self._adapter.revision)
+
+    @contextmanager
+    def _reading(self, fold: dict[str, str] | None = None) -> Iterator[None]:
+        try:
+            with quietly():
+                yield
+        except DeepMetError:
+            raise
+        except (OSError, ValueError, SafetensorError) as error:
+            part = fold and (fold.get("repo") or fold["subfolder"])
+            what = f"the fold {part} of {self.name}" if part else f"the model {self.name}"
+            raise DeepMetError(f"cannot load {what}: {first_line(error)}") from error

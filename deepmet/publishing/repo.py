@@ -8,9 +8,10 @@ import configuration_deepmet
 import modeling_deepmet
 import pipeline_deepmet
 import processing_deepmet
+from deepmet.backends import pipeline_for
 from deepmet.files import staged, write_text
 from deepmet.models.encoders import quietly
-from deepmet.models.loading import TASK, LoadedModel
+from deepmet.models.loading import ModelSource
 from deepmet.models.record import Record
 from deepmet.publishing import handler
 from deepmet.publishing.card import make_card, write_card
@@ -24,19 +25,27 @@ SPACY_MODEL_URL = (
 
 
 def describe(
-    folder: Path, loaded: LoadedModel, record: Record, repo: str | None = None, folds: Any = None
+    folder: Path,
+    model: Any,
+    tokenizer: Any,
+    record: Record,
+    repo: str | None = None,
+    folds: Any = None,
 ) -> None:
     """Write all of a repo but its weights. `folds` replaces where an ensemble's folds are."""
-    pipeline = loaded.pipeline()
-    config = pipeline.config = copy.deepcopy(loaded.model.config)
+    pipeline = pipeline_for(model, tokenizer)
+    config = pipeline.config = copy.deepcopy(model.config)
     config.folds = folds or config.folds
-    config.architectures = [type(loaded.model).__name__]
+    config.architectures = [type(model).__name__]
     config.auto_map = {
         "AutoConfig": "configuration_deepmet.DeepMetConfig",
-        "AutoModel": f"modeling_deepmet.{type(loaded.model).__name__}",
+        "AutoModel": f"modeling_deepmet.{type(model).__name__}",
     }
     config.custom_pipelines = {
-        TASK: {"impl": "pipeline_deepmet.MetaphorDetectionPipeline", "pt": ["AutoModel"]}
+        pipeline_deepmet.TASK: {
+            "impl": "pipeline_deepmet.MetaphorDetectionPipeline",
+            "pt": ["AutoModel"],
+        }
     }
     for module in MODULES:
         source = Path(str(module.__file__))
@@ -44,15 +53,16 @@ def describe(
     tagger = SPACY_MODEL_URL.format(name=config.spacy_model) if config.reading == "query" else ""
     write_text(folder / "requirements.txt", REQUIREMENTS + tagger)
     if not (folder / "tokenizer.json").exists():
-        loaded.tokenizer.save_pretrained(folder)
+        tokenizer.save_pretrained(folder)
     record.save(folder)
     write_text(folder / "config.json", config.to_json_string())
     write_card(folder, make_card(pipeline, record, repo))
 
 
-def export(loaded: LoadedModel, folder: Path) -> None:
+def export(source: ModelSource, folder: Path) -> None:
     """Write a model, or an ensemble with all its folds, as one self-contained repo."""
+    model = source.load()
     with staged(folder) as draft, quietly():
-        loaded.model.save_pretrained(draft)
+        model.save_pretrained(draft)
         folds = configuration_deepmet.DeepMetConfig.from_pretrained(draft).folds
-        describe(draft, loaded, loaded.record(), folds=folds)
+        describe(draft, model, source.tokenizer, source.record(), folds=folds)

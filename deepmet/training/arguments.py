@@ -7,6 +7,7 @@ from typing import Any
 import torch
 from transformers import TrainingArguments
 
+from deepmet.backends.bf16 import bf16_helps
 from deepmet.errors import DeepMetError
 
 
@@ -80,14 +81,6 @@ class DataArguments:
     def chosen_folds(self) -> list[int]:
         """The folds to train."""
         return sorted(set(self.folds or range(self.num_folds)))
-
-
-def bf16_helps(on_cpu: bool) -> bool:
-    """Whether the device computes in bf16 itself. Emulated, bf16 is slower than fp32."""
-    if not on_cpu:
-        return torch.cuda.is_available() and torch.cuda.is_bf16_supported(including_emulation=False)
-    capabilities = torch.cpu.get_capabilities()
-    return bool(capabilities.get("avx512_bf16") or capabilities.get("amx_bf16"))
 
 
 @dataclass

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from deepmet.analysis import Document
 from deepmet.corpora.annotations import ALL_POS, NO_TRACK
 from deepmet.corpora.passages import to_passages
 from deepmet.corpora.triples import CONTENT_POS
-from deepmet.documents import Document
 from deepmet.errors import DeepMetError
 from deepmet.evaluation.results import track_results
 from deepmet.training.run import Run
@@ -38,7 +38,7 @@ def distil(run: Run, teacher: Teacher) -> None:
     taught = teacher.label(to_passages(corpus))["score"].to_numpy()
     truth = np.where(corpus["truth"] < 0, taught, (taught + corpus["truth"]) / 2)
     answers = teacher.label(to_passages(text))
-    alpha = teacher.config.alpha
+    alpha = teacher.source.config.alpha
     content = answers["pos"].isin([*CONTENT_POS, ""])
     text = text.assign(
         pos=answers["pos"],
@@ -48,13 +48,12 @@ def distil(run: Run, teacher: Teacher) -> None:
         track=np.where(content, ALL_POS, NO_TRACK),
         weight=np.where(content, run.data.target_weight, 1.0),
     )
-    teacher.release()
     training = pd.concat([corpus.assign(truth=truth), text[~held_out]], ignore_index=True)
     model, scored = run.fit(STUDENT, training[text.columns], text[held_out])
     if run.args.should_save:
-        folds = len(teacher.config.folds)
+        folds = len(teacher.source.config.folds)
         record = run.record(f"One model, taught by {f'{folds} folds' if folds else 'another'}.")
-        record.add_corpora(teacher.record.corpora)
+        record.add_corpora(teacher.source.record().corpora)
         credit, terms = run.data.unlabelled_credit, run.data.unlabelled_terms
         record.add_corpora([{"name": "Unlabelled text", "credit": credit, "terms": terms}])
         record.results = track_results(scored, alpha, "Agreement with the teacher", "validation")

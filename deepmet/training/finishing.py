@@ -6,12 +6,13 @@ from typing import Any
 
 import pandas as pd
 
+from deepmet.backends import pipeline_for
 from deepmet.errors import DeepMetError, notify
 from deepmet.evaluation.metrics import choose_alpha
 from deepmet.evaluation.results import track_results
 from deepmet.evaluation.scoring import load_scores, score_triples
 from deepmet.models.encoders import quietly
-from deepmet.models.loading import LoadedModel
+from deepmet.models.loading import ModelSource
 from deepmet.models.record import RECORD_FILE, Record, Result
 from deepmet.publishing.card import make_card, write_card
 from deepmet.publishing.hub import Hub
@@ -41,14 +42,19 @@ class Finisher:
 
     def finish_model(self, name: str, main: bool = False) -> None:
         """Complete one model's repo. The `main` model goes to the Hub under the run's own name."""
-        loaded = LoadedModel.load(self.folder.model(name))
-        record = loaded.record()
+        source, tokenizer = ModelSource.find(self.folder.model(name)), self.run.start.tokenizer
+        model, record = source.load(), source.record()
         repo = self.hub.repo(None if main else name) if self.hub else None
-        self._report(name, loaded, record)
-        describe(self.folder.model(name), loaded, record, repo)
+        self._report(name, model, record)
+        describe(self.folder.model(name), model, tokenizer, record, repo)
         if (adapter := self.folder.adapter(name)).exists():
             record.save(adapter)
-            card = make_card(LoadedModel.load(adapter).pipeline(), record, None, bundled=True)
+            card = make_card(
+                pipeline_for(ModelSource.find(adapter).load(), tokenizer),
+                record,
+                None,
+                bundled=True,
+            )
             write_card(adapter, card)
         self.finished.add(name)
         if repo:
@@ -68,25 +74,24 @@ class Finisher:
         config.folds = [{"subfolder": name} for name in names]
         with quietly():
             ensemble = DeepMetEnsemble.from_pretrained(self.folder.path, config=config)
-        loaded = LoadedModel(ensemble, run.start.tokenizer, str(self.folder.path))
 
         record = run.record(f"The ensemble of {len(names)} of {run.data.num_folds} folds.")
         record.results = track_results(scored, config.alpha, corpus, "out-of-fold")
         if run.data.cross_test:
             record.results += self._cross_test(names, ensemble)
         if (self.folder.path / RECORD_FILE).exists():
-            before = loaded.record()
+            before = Record.load(self.folder.path / RECORD_FILE)
             if before.summary == record.summary:
                 record.results += [result for result in before.results if result.split == "test"]
-        self._report("ensemble", loaded, record)
-        describe(self.folder.path, loaded, record)
+        self._report("ensemble", ensemble, record)
+        describe(self.folder.path, ensemble, run.start.tokenizer, record)
         # An ensemble on the Hub never lacks a fold.
         if self.hub and not self.failures:
             folds = [
                 {"repo": self.hub.repo(name), "revision": self.commits[name]} for name in names
             ]
             with tempfile.TemporaryDirectory() as draft:
-                describe(Path(draft), loaded, record, self.hub.name, folds)
+                describe(Path(draft), ensemble, run.start.tokenizer, record, self.hub.name, folds)
                 self._push("ensemble", Path(draft), self.hub.name)
         if run.data.merge_folds:
             name = merged_name(numbers)
@@ -109,11 +114,13 @@ class Finisher:
         scored = pd.concat(test.assign(alpha=a) for test, a in zip(tests, alphas, strict=True))
         return track_results(scored, None, self.run.corpus.info.name, "cross-test")
 
-    def _report(self, name: str, loaded: LoadedModel, record: Record) -> None:
+    def _report(self, name: str, model: Any, record: Record) -> None:
         run = self.run
         if run.args.do_predict and all(result.split != "test" for result in record.results):
-            scored = score_triples(loaded.pipeline(), run.corpus.triples("test"))
-            alpha = loaded.model.config.alpha
+            scored = score_triples(
+                pipeline_for(model, run.start.tokenizer), run.corpus.triples("test")
+            )
+            alpha = model.config.alpha
             record.results += track_results(scored, alpha, run.corpus.info.name, "test")
         for result in record.results:
             print(f"{name}: {result}", flush=True)

@@ -1,9 +1,9 @@
 """Train one fold of a cross-validation."""
 
+from deepmet.backends import pipeline_for
 from deepmet.evaluation.metrics import choose_alpha
 from deepmet.evaluation.results import track_results
 from deepmet.evaluation.scoring import save_scores, score_triples
-from deepmet.models.loading import LoadedModel
 from deepmet.training.run import Run
 from deepmet.training.run_folder import fold_name
 
@@ -26,7 +26,7 @@ def train_fold(run: Run, fold: int) -> None:
     record.results = track_results(scored, alpha, run.corpus.info.name, "validation")
     model = run.merge_adapter(name, model, alpha, record)
     if run.data.cross_test:
-        pipeline = LoadedModel(model, run.start.tokenizer, name).pipeline()
+        pipeline = pipeline_for(model, run.start.tokenizer)
         scored = score_triples(pipeline, run.triples[tested])
         save_scores(scored, run.folder.cross_test(name))
         record.results += track_results(scored, alpha, run.corpus.info.name, "cross-test")

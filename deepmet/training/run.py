@@ -13,12 +13,13 @@ import pandas as pd
 from accelerate.utils import broadcast_object_list
 from transformers import set_seed
 
-from deepmet.corpora.annotations import NO_TRACK, UNLABELLED
+from deepmet.corpora.annotations import NO_TRACK
 from deepmet.corpora.passages import TRACKS, assign_folds
 from deepmet.corpora.store import Corpus
-from deepmet.documents import input_files, read_documents
 from deepmet.errors import DeepMetError, notify
 from deepmet.files import staged
+from deepmet.inputs.documents import read_documents
+from deepmet.inputs.labels import UNLABELLED
 from deepmet.models.adapters import Adapter
 from deepmet.models.encoders import Encoder, quietly
 from deepmet.models.record import Record
@@ -54,7 +55,7 @@ class Run:
         self.corpus = Corpus.load(data.corpus)
         triples = self.corpus.triples("train")
         self.triples = self._weighted(triples)
-        self.unlabelled = read_documents(input_files(data.unlabelled or ()))
+        self.unlabelled = list(read_documents(*data.unlabelled or ()))
         self.teacher = None
         if data.teacher is None:
             self.fold_of = assign_folds(self.triples, data.num_folds, args.seed)
@@ -72,7 +73,7 @@ class Run:
             "corpus": f"{self.corpus.info.name} ({_digest(table)})",
             **{key: getattr(data, key) for key in DATA_SETTINGS},
             "cross_test": data.cross_test or None,
-            "teacher": self.teacher and self.teacher.fingerprint,
+            "teacher": self.teacher and self.teacher.source.version,
             "unlabelled": self.teacher and f"{len(self.unlabelled)} texts ({_digest(texts)})",
             **{key: getattr(args, key) for key in TRAINER_SETTINGS},
             "processes": args.world_size,

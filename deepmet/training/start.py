@@ -11,7 +11,7 @@ from configuration_deepmet import DeepMetConfig
 from deepmet.corpora.store import CorpusInfo
 from deepmet.errors import DeepMetError
 from deepmet.models.encoders import Encoder
-from deepmet.models.loading import LoadedModel
+from deepmet.models.loading import ModelSource
 from deepmet.models.record import Record
 from deepmet.training.arguments import ModelArguments, ReadingArguments
 from modeling_deepmet import DeepMetModel
@@ -25,7 +25,7 @@ SCRIPT_SHARE = 0.01
 class Start:
     """The starting weights, the config and tokenizer to go with them, and their history."""
 
-    source: Encoder | LoadedModel
+    source: Encoder | ModelSource
     config: DeepMetConfig
     tokenizer: Any
     record: Record
@@ -61,8 +61,8 @@ class Start:
     def _from_model(
         cls, args: ModelArguments, reading: ReadingArguments, scripts: set[str]
     ) -> "Start":
-        loaded = LoadedModel.load(str(args.from_model))
-        config = copy.deepcopy(loaded.model.config)
+        source = ModelSource.find(str(args.from_model))
+        config = copy.deepcopy(source.config)
         if config.folds:
             raise DeepMetError(
                 f"{args.from_model} is an ensemble: start from one fold, or merge them"
@@ -75,15 +75,20 @@ class Start:
             if value not in (getattr(ReadingArguments, key), getattr(config, key)):
                 raise DeepMetError(f"--{key} cannot change when training goes on from a model")
         config.scripts = sorted({*config.scripts, *scripts})
-        before = loaded.record()
-        record = Record("", before.base_model, before.corpora, {"from_model": loaded.fingerprint()})
-        return cls(loaded, config, loaded.tokenizer, record)
+        before = source.record()
+        record = Record(
+            "",
+            before.base_model,
+            before.corpora,
+            {"from_model": f"{source.name} ({source.version})"},
+        )
+        return cls(source, config, source.tokenizer, record)
 
     def new_model(self) -> DeepMetModel:
         """A fresh copy of the starting weights."""
         if isinstance(self.source, Encoder):
             return self.source.with_heads(copy.deepcopy(self.config))
-        model: DeepMetModel = copy.deepcopy(self.source.model)
+        model: DeepMetModel = self.source.load()
         model.config.update({"run_id": self.config.run_id, "scripts": self.config.scripts})
         return model
 

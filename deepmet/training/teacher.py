@@ -10,8 +10,9 @@ import pandas as pd
 from accelerate import PartialState
 from tqdm.auto import tqdm
 
+from deepmet.backends import open_backend
 from deepmet.files import staged
-from deepmet.models.loading import LoadedModel
+from deepmet.models.loading import ModelSource
 from processing_deepmet import Passage
 
 PIECE_WORDS = 20_000
@@ -21,9 +22,7 @@ class Teacher:
     """A model or an ensemble that labels text for a student."""
 
     def __init__(self, name: str, cache: Path, args: Any) -> None:
-        self.loaded = LoadedModel.load(name)
-        self.config, self.record = self.loaded.model.config, self.loaded.record()
-        self.fingerprint = self.loaded.fingerprint()
+        self.source = ModelSource.find(name)
         self.cache, self.args = cache, args
 
     def label(self, passages: Sequence[Passage]) -> pd.DataFrame:
@@ -32,7 +31,8 @@ class Teacher:
         state = PartialState()
         own = pieces[state.process_index :: state.num_processes]
         if missing := [(file, piece) for file, piece in own if not file.exists()]:
-            pipeline = self.loaded.pipeline("bf16" if self.args.bf16 else "fp32", self.args.device)
+            precision = "bf16" if self.args.bf16 else "fp32"
+            pipeline, _ = open_backend(self.source, precision, self.args.device)
             for file, piece in tqdm(missing, "Labelling", disable=self.args.disable_tqdm):
                 scores = pipeline.score(piece)
                 table = {"score": scores.metaphor, "pos": scores.pos, "fgpos": scores.fgpos}
@@ -41,14 +41,10 @@ class Teacher:
         state.wait_for_everyone()
         return pd.concat([pd.read_parquet(file) for file, _ in pieces], ignore_index=True)
 
-    def release(self) -> None:
-        """Free the teacher's memory for the student. Its scores stay in the cache."""
-        self.loaded.model.to("meta")
-
     def _file(self, piece: Sequence[Passage]) -> Path:
         """Named by the weights and the words, so that a stale score can never be read."""
         words = [[(sentence.text, sentence.spans) for sentence in passage] for passage in piece]
-        key = hashlib.sha256(json.dumps([self.fingerprint, words]).encode()).hexdigest()
+        key = hashlib.sha256(json.dumps([self.source.version, words]).encode()).hexdigest()
         return self.cache / f"{key[:24]}.parquet"
 
 

@@ -3,18 +3,16 @@
 import re
 from collections.abc import Sequence
 
-from processing_deepmet import Span
-
 TREEBANK = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "``": "“", "''": '"'}
 OPENING = {"(", "[", "{", "‘", "“", "«", "$", "£", "€"}
 CLOSING = re.compile(r"[.,;:!?)\]}’”»%]+|['’](s|m|d|re|ve|ll)|n['’]t", re.IGNORECASE)
 SPLIT_WORDS = {("gon", "na"), ("wan", "na"), ("got", "ta")}
 
 
-def detokenize(tokens: Sequence[str]) -> tuple[str, list[Span]]:
+def detokenize(tokens: Sequence[str]) -> tuple[str, list[tuple[int, int]]]:
     """Return the sentence, and where each token stands in it."""
     text, previous = "", ""
-    spans: list[Span] = []
+    spans: list[tuple[int, int]] = []
     open_quotes: set[str] = set()
     joins_next = True
     for index, raw in enumerate(tokens):

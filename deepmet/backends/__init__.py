@@ -1,0 +1,51 @@
+"""What runs a model: torch in fp32 or bf16, or OpenVINO in int8. One pipeline wraps them all."""
+
+import os
+from importlib.util import find_spec
+from typing import Any
+
+import torch
+
+from deepmet.backends.bf16 import Bf16Model, bf16_helps
+from deepmet.errors import DeepMetError, missing_extra, notify
+from deepmet.models.loading import ModelSource
+from pipeline_deepmet import TASK, MetaphorDetectionPipeline
+
+PRECISIONS = ("auto", "fp32", "bf16", "int8")
+
+
+def pipeline_for(model: Any, tokenizer: Any, device: Any = None) -> MetaphorDetectionPipeline:
+    """A pipeline around a model as it is, on a GPU if there is one."""
+    return MetaphorDetectionPipeline(model, tokenizer, task=TASK, device=device)
+
+
+def open_backend(
+    source: ModelSource, precision: str | None = None, device: Any = None
+) -> tuple[MetaphorDetectionPipeline, str]:
+    """A pipeline, and the name of its back end. "auto" is the quickest that keeps the accuracy."""
+    precision = precision or os.environ.get("DEEPMET_PRECISION") or "auto"
+    if precision not in PRECISIONS:
+        raise DeepMetError(f"precision must be one of {', '.join(PRECISIONS)}, not {precision!r}")
+    best = torch.accelerator.current_accelerator(check_available=True)
+    device = torch.device(device or (best if best and precision != "int8" else "cpu"))
+    on_cpu = device.type == "cpu"
+    installed = all(map(find_spec, ("openvino", "nncf")))
+    possible = on_cpu and source.config.reading == "passage"
+    if precision == "int8" and not installed:
+        raise missing_extra("fast", "int8")
+    if precision == "int8" and not possible:
+        raise DeepMetError("int8 is for models in the passage reading, on a CPU")
+
+    if precision in ("auto", "int8") and installed and possible:
+        from deepmet.backends.int8 import Int8Model, Unavailable
+
+        try:
+            return pipeline_for(Int8Model(source), source.tokenizer, device), "openvino-int8"
+        except Unavailable as error:
+            if precision == "int8":
+                raise
+            notify(f"{error}, so torch runs it.")
+    model = source.load()
+    if precision == "bf16" or (precision == "auto" and bf16_helps(on_cpu)):
+        return pipeline_for(Bf16Model(model), source.tokenizer, device), f"torch-{device.type}-bf16"
+    return pipeline_for(model, source.tokenizer, device), f"torch-{device.type}-fp32"

@@ -1,0 +1,75 @@
+"""Convert a model to OpenVINO int8: `python -m deepmet.backends.quantize MODEL FOLDER`."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from deepmet.backends.int8 import CHECK_FILE, MODEL_FILE
+from deepmet.backends.runtime import INPUTS, compile_model, openvino
+from deepmet.files import write_json
+from deepmet.models.loading import ModelSource
+from processing_deepmet import DeepMetProcessor, split_sentences
+
+CALIBRATION = Path(__file__).with_name("calibration.txt")
+
+
+class Positional(torch.nn.Module):
+    """The model with a fixed list of inputs and outputs, as tracing needs."""
+
+    def __init__(self, model: Any) -> None:
+        super().__init__()
+        self.model = model
+
+    def named(self, *inputs: torch.Tensor) -> Any:
+        """The outputs by name."""
+        return self.model(**dict(zip(INPUTS, inputs, strict=True)))
+
+    def forward(self, ids: Any, windows: Any, clauses: Any, spans: Any) -> Any:
+        """The outputs in order."""
+        return self.named(ids, windows, clauses, spans).to_tuple()
+
+
+def calibration_batches(source: ModelSource) -> list[list[torch.Tensor]]:
+    """The project's own sample, as running text, in lower case, and a sentence at a time."""
+    text, language = CALIBRATION.read_text(encoding="utf-8"), source.config.language
+    sentences = list(split_sentences(text, language))
+    passages = [sentences, list(split_sentences(text.lower(), language))]
+    passages += [[sentence] for sentence in sentences[::2]]
+    reader = DeepMetProcessor.for_reading(source.config, source.tokenizer)
+    batches = (reader.collate([row]) for row in reader.rows(passages))
+    return [[batch[name].contiguous() for name in INPUTS] for batch in batches]
+
+
+def quantize(source: ModelSource, folder: Path) -> None:
+    """Write the int8 model, and how far its scores lie from the fp32 ones."""
+    import nncf  # Only once `runtime` has shut off the telemetry.
+
+    model, batches = Positional(source.load()).eval(), calibration_batches(source)
+    with torch.no_grad():
+        expected = [model.named(*batch) for batch in batches]
+        shapes = [[-1, -1]] * 3 + [[-1, -1, 2]]
+        converted = openvino.convert_model(model, example_input=batches[0], input=shapes)
+    for port, name in zip(converted.outputs, expected[0], strict=True):
+        port.get_tensor().set_names({name})
+    arrays = [[tensor.numpy() for tensor in batch] for batch in batches]
+    quantized = nncf.quantize(
+        converted,
+        nncf.Dataset(arrays),
+        model_type=nncf.ModelType.TRANSFORMER,
+        subset_size=len(arrays),
+    )
+    compiled = compile_model(quantized)
+    gaps = [
+        (torch.from_numpy(compiled(batch)["logits"]).softmax(-1) - output.logits.softmax(-1))[
+            0, :, 1
+        ]
+        for batch, output in zip(arrays, expected, strict=True)
+    ]
+    write_json(folder / CHECK_FILE, {"drift": torch.cat(gaps).abs().mean().item()})
+    openvino.save_model(quantized, folder / MODEL_FILE, compress_to_fp16=False)
+
+
+if __name__ == "__main__":
+    quantize(ModelSource.find(sys.argv[1]), Path(sys.argv[2]))

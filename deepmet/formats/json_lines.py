@@ -1,0 +1,67 @@
+"""JSON Lines: a line for each document. It holds all of an analysis, so a study is kept in it."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from deepmet.analysis import Analysis, Document, Provenance, Word
+from deepmet.errors import DeepMetError
+from deepmet.files import read_text
+from deepmet.inputs.documents import from_json, json_lines
+
+# Some readers end a line at these, which JSON itself allows in a string.
+LINE_ENDS = re.compile("[\x7f-\x9f\u2028\u2029]")
+
+
+def write(analyses: Iterable[Analysis], stream: BinaryIO) -> None:
+    """One line for each document, empty ones too."""
+    for analysis in analyses:
+        write_line(analysis, analysis.model, [analysis.words], stream)
+
+
+def write_line(
+    document: Document, model: Provenance, parts: Iterable[list[Word]], stream: BinaryIO
+) -> None:
+    """Write a document's words part by part, so that a huge text never has them all in memory."""
+    head = {"id": document.id, "text": document.text, "model": vars(model)}
+    head |= {key: value for key in ("columns", "tokens") if (value := getattr(document, key))}
+    stream.write(_encode(head)[:-1] + b', "words": [')
+    for number, words in enumerate(filter(None, parts)):
+        stream.write(b", " * bool(number) + _encode(list(map(_as_dict, words)))[1:-1])
+    stream.write(b"]}\n")
+
+
+def read(path: str | Path) -> Iterator[Analysis]:
+    """Read a study back from the JSON Lines that `deepmet tag` wrote."""
+    path = Path(path)
+    for number, row in json_lines(read_text(path), path):
+        try:
+            words = [Word(**word) for word in row["words"]]
+            analysis = Analysis.of(from_json(row), words, Provenance(**row["model"]))
+            if any(analysis.text[word.start : word.end] != word.text for word in words):
+                raise ValueError("the text was changed after it was tagged")
+        except (KeyError, TypeError, ValueError) as error:
+            raise DeepMetError(
+                f"{path}, line {number}: not as `deepmet tag -o FILE.jsonl` writes it ({error})"
+            ) from error
+        yield analysis
+
+
+def _as_dict(word: Word) -> dict[str, Any]:
+    row = {
+        "text": word.text,
+        "start": word.start,
+        "end": word.end,
+        "sentence": word.sentence,
+        "pos": word.pos,
+        "score": word.score,
+        "metaphor": word.metaphor,
+    }
+    return row | {"reviewed": True} if word.reviewed else row
+
+
+def _encode(value: Any) -> bytes:
+    text = LINE_ENDS.sub(lambda c: f"\\u{ord(c[0]):04x}", json.dumps(value, ensure_ascii=False))
+    return text.encode("utf-8", "backslashreplace")

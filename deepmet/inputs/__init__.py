@@ -1,0 +1,1 @@
+"""Read what users bring: texts, tables, tokens and labels."""
