@@ -2,7 +2,9 @@
 
 import logging
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any, NamedTuple, TypeVar
@@ -20,6 +22,7 @@ try:
         Sentence,
         find_query,
         into_passages,
+        padded_length,
         scripts_of,
         split_sentences,
         word_spans,
@@ -32,6 +35,7 @@ except ImportError:
         Sentence,
         find_query,
         into_passages,
+        padded_length,
         scripts_of,
         split_sentences,
         word_spans,
@@ -40,7 +44,7 @@ except ImportError:
 logger = logging.getLogger("deepmet")
 
 # Texts are gathered up to these sizes, so that batches are full and a stream stays lazy.
-GROUP_CHARACTERS, GROUP_TEXTS = 60_000, 512
+GROUP_CHARACTERS, GROUP_TEXTS = 60_000, 2_048
 TASK = "metaphor-detection"
 HasText = TypeVar("HasText")
 
@@ -124,8 +128,7 @@ class MetaphorDetectionPipeline(Pipeline):
     ) -> Iterator[tuple[Request, list[Verdict]]]:
         """Answer requests lazily and in order. No request influences another."""
         unscored = 0
-        for group in groups(requests):
-            verdicts = self.answer(group, alpha)
+        for group, verdicts in self.overlapped(lambda g: self.answer(g, alpha), groups(requests)):
             unscored += sum(verdict.score is None for answer in verdicts for verdict in answer)
             yield from zip(group, verdicts, strict=True)
         self.report_unscored(unscored)
@@ -133,6 +136,20 @@ class MetaphorDetectionPipeline(Pipeline):
     def answer(self, group: list[Request], alpha: float | None = None) -> list[list[Verdict]]:
         """Answer requests together."""
         return self.postprocess(self._forward(self.preprocess(group)), alpha=alpha)
+
+    def overlapped(self, work: Callable[[Any], Any], items: Iterable[Any]) -> Iterator[Any]:
+        """Each item with its result, in order. A back end with several streams keeps all busy."""
+        streams = getattr(self.model, "streams", 1)
+        if streams == 1:
+            yield from ((item, work(item)) for item in items)
+            return
+        with ThreadPoolExecutor(streams) as pool:
+            started = ((item, pool.submit(work, item)) for item in items)
+            waiting = deque(islice(started, streams))
+            while waiting:
+                waiting.extend(islice(started, 1))
+                item, result = waiting.popleft()
+                yield item, result.result()
 
     def report_unscored(self, unscored: int) -> None:
         """Say once how many words were in a script that the model does not know."""
@@ -149,13 +166,10 @@ class MetaphorDetectionPipeline(Pipeline):
         count = sum(len(sentence.spans) for sentence in sentences)
         metaphor = np.full(count, np.nan)
         tags = {"pos_logits": np.full(count, -1), "fgpos_logits": np.full(count, -1)}
-        for rows in self._batches(self.reader.rows(passages)):
-            batch = self.reader.collate(rows)
-            numbers = batch.pop("query_numbers")
+        batches = self._batches(self.reader.rows(passages))
+        for _, (numbers, output) in self.overlapped(self._run, batches):
             real = numbers >= 0
             answered = numbers[real].numpy()
-            with torch.inference_mode():
-                output = self.model(**{key: x.to(self.device) for key, x in batch.items()})
             metaphor[answered] = output["logits"].cpu()[real].softmax(-1)[:, 1].numpy()
             for key in tags.keys() & output.keys():
                 tags[key][answered] = output[key].argmax(-1).cpu()[real].numpy()
@@ -182,10 +196,10 @@ class MetaphorDetectionPipeline(Pipeline):
             check_alpha(given["alpha"])
         return {}, {}, {key: value for key, value in given.items() if value is not None}
 
-    def preprocess(self, requests: Any, /, **_: Any) -> Any:
+    def preprocess(self, input_: Any, **_: Any) -> Any:
         """Split each request's text into passages, with its queries marked."""
         texts = []
-        for request in requests:
+        for request in input_:
             sentences = request.sentences
             if sentences is None:
                 sentences = list(split_sentences(request.text, self.config.language))
@@ -194,7 +208,8 @@ class MetaphorDetectionPipeline(Pipeline):
             texts.append(into_passages(request.text, sentences))
         return texts
 
-    def _forward(self, texts: Any, /, **_: Any) -> Any:
+    def _forward(self, input_tensors: Any, **_: Any) -> Any:
+        texts = input_tensors
         # The later passages of a long text are encoded one at a time.
         rounds: list[list[Passage]] = [[]]
         for passages in texts:
@@ -204,10 +219,10 @@ class MetaphorDetectionPipeline(Pipeline):
         answers = [pair for s in scored for pair in zip(s.metaphor.tolist(), s.pos, strict=True)]
         return [[sentence for passage in text for sentence in passage] for text in texts], answers
 
-    def postprocess(self, outputs: Any, /, alpha: Any = None, **_: Any) -> list[list[Verdict]]:
+    def postprocess(self, model_outputs: Any, **options: Any) -> list[list[Verdict]]:
         """Apply α, and give each text its verdicts."""
-        texts, answers = outputs[0], iter(outputs[1])
-        alpha = self.config.alpha if alpha is None else alpha
+        texts, answers = model_outputs[0], iter(model_outputs[1])
+        alpha = self.config.alpha if options.get("alpha") is None else options["alpha"]
         known = frozenset(self.config.scripts)
         results: list[list[Verdict]] = []
         for sentences in texts:
@@ -243,14 +258,20 @@ class MetaphorDetectionPipeline(Pipeline):
                 if (label := LABELS[v.metaphor]) not in hidden
             ]
 
+    def _run(self, rows: list[Any]) -> tuple[torch.Tensor, Any]:
+        batch = self.reader.collate(rows)
+        numbers = batch.pop("query_numbers")
+        with torch.inference_mode():
+            return numbers, self.model(**{key: x.to(self.device) for key, x in batch.items()})
+
     def _batches(self, rows: list[Any]) -> Iterator[list[Any]]:
-        """Rows of like length together, so that little of a batch is padding."""
-        rows = sorted(rows, key=self.reader.length, reverse=True)
-        start = 0
-        while start < len(rows):
-            stop = start + max(1, self.batch_tokens // self.reader.length(rows[start]))
-            yield rows[start:stop]
-            start = stop
+        """Rows of one padded length together. In int8, other padding would move a row's scores."""
+        by_length: dict[int, list[Any]] = {}
+        for row in rows:
+            by_length.setdefault(padded_length(self.reader.length(row)), []).append(row)
+        for length, alike in by_length.items():
+            size = max(1, self.batch_tokens // length)
+            yield from (alike[start : start + size] for start in range(0, len(alike), size))
 
 
 def _request(item: Any, query: str | None) -> Request:

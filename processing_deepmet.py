@@ -227,8 +227,14 @@ def window_length(window: Window) -> int:
     return 2 + sum(len(stretch.ids) for stretch in window)
 
 
+def padded_length(length: int) -> int:
+    """A little longer, so that rows come in few shapes and the back ends' kernels stay warm."""
+    step = 2 if length <= 24 else 4 if length <= 64 else 8
+    return -(-length // step) * step
+
+
 def _pad(rows: Sequence[Sequence[Any]], filler: Any) -> torch.Tensor:
-    width = max(map(len, rows))
+    width = padded_length(max(map(len, rows)))
     padded = [[*row, *[filler] * (width - len(row))] for row in rows]
     return torch.from_numpy(np.array(padded, dtype=np.int64))
 

@@ -73,7 +73,7 @@ def _windows(
 
 
 def _without(sentence: Sentence, window: Span, query: Span, word: Span) -> Sentence:
-    """The part of a sentence inside a window, with one word blanked, and the query if it is there."""
+    """The part of a sentence inside a window, with one word blanked, and any query in it."""
     at = sentence.start
     letters = [" " if word[0] <= at + i < word[1] else c for i, c in enumerate(sentence.text)]
     text = "".join(letters[max(0, window[0] - at) : window[1] - at]).rstrip()

@@ -47,7 +47,8 @@ def list_files(path: Path, suffixes: Sequence[str]) -> list[Path]:
         raise DeepMetError(f"{path}: no such file or folder")
     if not path.is_dir():
         return [path]
-    kept, left_out = [], []
+    kept: list[Path] = []
+    left_out: list[Path] = []
     for file in sorted(path.rglob("*"), key=Path.as_posix):
         if file.is_dir() and not file.is_symlink():
             continue

@@ -5,9 +5,10 @@ import json
 import os
 import shutil
 import tempfile
+from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import groupby, pairwise
+from itertools import groupby, islice, pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
@@ -84,9 +85,9 @@ class Job:
         if self.journal is None:
             raise DeepMetError("several processes need -o FILE, in a place that they all reach")
         state = PartialState(cpu=self.detector.pipeline.device.type == "cpu")
-        for number, group in enumerate(self._groups(state.is_main_process)):
-            if number % state.num_processes == state.process_index:
-                self._answer(group)
+        groups = self._groups(state.is_main_process)
+        own = islice(groups, state.process_index, None, state.num_processes)
+        deque(self.detector.pipeline.overlapped(self._answer, own), maxlen=0)
         state.wait_for_everyone()
         state.destroy_process_group()
         return bool(state.is_main_process)
@@ -118,11 +119,8 @@ class Job:
                 unscored += sum(word.score is None for word in found)
                 yield found
 
-        pairs = (
-            pair
-            for group in self._groups(True)
-            for pair in zip(group, self._answer(group), strict=True)
-        )
+        answered = self.detector.pipeline.overlapped(self._answer, self._groups(True))
+        pairs = (pair for group, verdicts in answered for pair in zip(group, verdicts, strict=True))
         for (_, document), answers in groupby(
             pairs, lambda pair: (pair[0].number, pair[0].document)
         ):

@@ -1,4 +1,4 @@
-"""`nlp.add_pipe("deepmet")`. spaCy imports this module at every start, so torch is imported late."""
+"""`nlp.add_pipe("deepmet")`. spaCy imports this at every start, so torch is imported late."""
 
 import shutil
 from bisect import bisect_left, bisect_right
@@ -26,7 +26,7 @@ Token.set_extension("metaphor_score", default=None, force=True)
     assigns=["token._.is_metaphor", "token._.metaphor_score", "doc.spans"],
 )
 class MetaphorComponent:
-    """Scores `doc.text` as `Detector` does. Each token takes the score of the word it is part of."""
+    """Scores `doc.text` as `Detector` does. Each token takes the score of its word."""
 
     def __init__(
         self,

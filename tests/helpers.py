@@ -97,7 +97,7 @@ def weights(folder):
 
 
 def marked(text, name, **columns):
-    """An analysis in which each *starred word is a metaphorical verb, and the rest literal nouns."""
+    """An analysis in which *starred words are metaphorical verbs, and the rest literal nouns."""
     plain = text.replace("*", "")
     stars = {star.start() - n for n, star in enumerate(re.finditer(r"\*", text))}
     words = []

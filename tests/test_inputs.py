@@ -57,7 +57,8 @@ def test_a_word_file_gives_tables_tracked_changes_and_notes(tmp_path):
         parse_xml(f"<w:ins {W}><w:r><w:t>soared</w:t><w:br/><w:t>on</w:t></w:r></w:ins>")
     )
     document.add_table(1, 1).cell(0, 0).text = "In a cell"
-    notes = f"<w:footnotes {W}><w:footnote><w:p><w:r><w:t>A note</w:t></w:r></w:p></w:footnote></w:footnotes>"
+    note = "<w:footnote><w:p><w:r><w:t>A note</w:t></w:r></w:p></w:footnote>"
+    notes = f"<w:footnotes {W}>{note}</w:footnotes>"
     part = docx.opc.part.Part(
         docx.opc.packuri.PackURI("/word/footnotes.xml"), "text/xml", notes.encode()
     )

@@ -60,7 +60,7 @@ def test_a_run_resumes_with_nothing_lost_or_doubled(
 
 
 def test_two_processes_write_what_one_does(capsys, command, tmp_path):
-    rows = (json.dumps({"text": f"Row {number} flew."}) for number in range(1300))
+    rows = (json.dumps({"text": f"Row {number} flew."}) for number in range(5000))
     (tmp_path / "in.jsonl").write_text("\n".join(rows))
     cli(capsys, *command, tmp_path / "one.jsonl")
     run_python(

@@ -70,14 +70,15 @@ def test_a_words_tokens_spell_it(any_encoder):
     _, processor = make(any_encoder)
     batch = processor.collate(processor.rows([sentences("“a\xa0 road,”\nthe ﬁrms said")]))
     tokenizer = Encoder.fetch(str(any_encoder)).tokenizer()
-    words = [tokenizer.decode(batch["input_ids"][0, a:b]) for a, b in batch["query_spans"][0]]
+    spans = batch["query_spans"][batch["query_numbers"] >= 0]
+    words = [tokenizer.decode(batch["input_ids"][0, a:b]) for a, b in spans]
     assert [word.strip() for word in words] == ["a", "road", "the", "firms", "said"]
 
 
 def test_special_tokens_in_a_text_are_text(encoder):
     _, processor = make(encoder)
-    ids = processor.collate(processor.rows([sentences("a <mask> b </s> c <pad>")]))["input_ids"]
-    assert ids[0, 1:-1].min() > 4
+    batch = processor.collate(processor.rows([sentences("a <mask> b </s> c <pad>")]))
+    assert batch["input_ids"][batch["window_ids"] > 0][1:-1].min() > 4
 
 
 def test_packed_windows_do_not_see_one_another(encoder):
@@ -119,8 +120,12 @@ def test_the_query_reading_has_the_papers_inputs(encoder, switches, tags):
     sentence = Sentence("Well, time flew, she said.", [(11, 15)], tags=[("VERB", "VBD")])
     batch = processor.collate(processor.rows([[sentence]]))
     decode = Encoder.fetch(str(encoder)).tokenizer().decode
-    assert decode(batch["input_ids"][0]) == f"<s> Well, time flew, she said.</s> flew</s>{tags}"
-    assert decode(batch["local_input_ids"][0]) == f"<s> time flew,</s> flew</s>{tags}"
+    whole, local = (
+        decode(batch[f"{view}input_ids"][batch[f"{view}attention_mask"] > 0])
+        for view in ("", "local_")
+    )
+    assert whole == f"<s> Well, time flew, she said.</s> flew</s>{tags}"
+    assert local == f"<s> time flew,</s> flew</s>{tags}"
 
 
 def test_the_loss_skips_unlabelled_words_and_weighs_the_rest(encoder):

@@ -4,9 +4,9 @@ import hashlib
 import os
 import subprocess
 import sys
-import threading
 from importlib.metadata import version
 from pathlib import Path
+from queue import SimpleQueue
 from typing import Any
 
 import torch
@@ -41,24 +41,32 @@ class Int8Model:
 
     def __init__(self, source: ModelSource) -> None:
         self.config = source.config
-        folder = cache_folder() / f"int8-{source.version}-{_recipe_digest(source)}"
+        folder = self.folder = cache_folder() / f"int8-{source.version}-{_recipe_digest(source)}"
         try:
             if not folder.exists():
                 _convert(source, folder)
             if (drift := read_json(folder / CHECK_FILE)["drift"]) > MOST_DRIFT:
                 raise Unavailable(f"In int8, the scores of {source.name} move by {drift:.3f}")
-            self.compiled = compile_model(folder / MODEL_FILE)
+            compiled = compile_model(folder / MODEL_FILE)
         except (OSError, RuntimeError) as error:
             raise Unavailable(f"The cache {folder} cannot be used ({first_line(error)})") from error
-        self.local = threading.local()
+        self.streams = compiled.get_property("OPTIMAL_NUMBER_OF_INFER_REQUESTS")
+        self.idle: SimpleQueue[Any] = SimpleQueue()
+        # One more than can run, so that the next batch is ready when a stream falls free.
+        for _ in range(self.streams + 1):
+            self.idle.put(compiled.create_infer_request())
 
     def eval(self) -> None:
         """There is no training mode."""
 
     def __call__(self, **batch: torch.Tensor) -> dict[str, torch.Tensor]:
-        if not hasattr(self.local, "request"):
-            self.local.request = self.compiled.create_infer_request()
-        outputs = self.local.request.infer([batch[name].contiguous().numpy() for name in INPUTS])
+        request = self.idle.get()
+        try:
+            request.start_async([batch[name].contiguous().numpy() for name in INPUTS])
+            request.wait()
+            outputs = request.results
+        finally:
+            self.idle.put(request)
         return {port.any_name: torch.from_numpy(values) for port, values in outputs.items()}
 
 

@@ -54,11 +54,21 @@ def quantize(source: ModelSource, folder: Path) -> None:
     for port, name in zip(converted.outputs, expected[0], strict=True):
         port.get_tensor().set_names({name})
     arrays = [[tensor.numpy() for tensor in batch] for batch in batches]
+    # The pooling and the heads cost little, and stay in floating point.
+    products = [
+        op.get_friendly_name() for op in converted.get_ops() if op.get_type_name() == "MatMul"
+    ]
     quantized = nncf.quantize(
         converted,
         nncf.Dataset(arrays),
         model_type=nncf.ModelType.TRANSFORMER,
         subset_size=len(arrays),
+        ignored_scope=nncf.IgnoredScope(names=[name for name in products if ".layer." not in name]),
+        # NNCF's default smoothing, 0.95, leaves twice the error in this model's scores.
+        advanced_parameters=nncf.AdvancedQuantizationParameters(
+            smooth_quant_alphas=nncf.AdvancedSmoothQuantParameters(matmul=0.7),
+            disable_bias_correction=True,
+        ),
     )
     compiled = compile_model(quantized)
     gaps = [

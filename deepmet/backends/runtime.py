@@ -14,4 +14,6 @@ INPUTS = ("input_ids", "window_ids", "clause_ids", "query_spans")
 
 def compile_model(model: object) -> openvino.CompiledModel:
     """Ready a model, or the file of one, for this CPU."""
-    return openvino.Core().compile_model(model, "CPU", {"PERFORMANCE_HINT": "LATENCY"})
+    return openvino.Core().compile_model(
+        model, "CPU", {"PERFORMANCE_HINT": "THROUGHPUT", "ENABLE_CPU_PINNING": False}
+    )

@@ -46,7 +46,7 @@ def write(analyses: Iterable[Analysis], stream: BinaryIO) -> None:
 
 
 def _pages(analysis: Analysis) -> Iterator[dict[str, Any]]:
-    """A text in pages. A run is plain text, or a metaphor as [word, score, lemma, POS, reviewed]."""
+    """A text in pages. A run is plain text, or [word, score, lemma, POS, reviewed]."""
     starts = [
         0,
         *(analysis.sentences[word.sentence][0] for word in analysis.words[::PAGE_WORDS][1:]),

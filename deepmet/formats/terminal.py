@@ -15,7 +15,7 @@ CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def write(analyses: Iterable[Analysis], stream: BinaryIO) -> None:
-    """Each text as typed, under its id if there are several. Brackets show where colour does not."""
+    """Each text as typed, under its id if there are several. Brackets need no colour."""
     analyses = iter(analyses)
     first = list(islice(analyses, 2))
     with as_text(stream) as out:

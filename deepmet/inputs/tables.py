@@ -77,10 +77,12 @@ def _read_workbook(path: Path, required: Sequence[str]) -> list[Row]:
     try:
         with (
             path.open("rb") as file,
-            CalamineWorkbook.from_filelike(file, load_merged_cells=False) as book,
+            CalamineWorkbook.from_filelike(file) as book,
         ):
             sheets = {
-                n: book.get_sheet_by_name(n).to_python(skip_empty_area=False)
+                n: book.get_sheet_by_name(n, load_merged_cells=False).to_python(
+                    skip_empty_area=False
+                )
                 for n in book.sheet_names
             }
     except CalamineError as error:
@@ -118,7 +120,7 @@ def _rows(
     path: Path, lines: list[str], skip: int, separator: str, header: Sequence[str], fewest: int = 0
 ) -> list[Row]:
     def parse(quoted: bool) -> Iterator[Row]:
-        quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+        quoting: Any = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
         reader = csv.reader(lines[skip:], delimiter=separator, quoting=quoting, strict=True)
         place = f"{path}, line {skip + 1}"
         try:

@@ -41,8 +41,10 @@ class ModelSource:
     def find(cls, name: str | Path | None = None, lang: str | None = None) -> "ModelSource":
         """Find a folder, a Hub id or a bundled model. By default, the bundled one for `lang`."""
         known = bundled_languages()
-        if name is None and (name := lang or "en") not in known:
-            raise DeepMetError(f"no model is bundled for {name!r}, only for: {', '.join(known)}")
+        if name is None:
+            name = lang or "en"
+            if name not in known:
+                raise DeepMetError(f"no model is bundled for {name!r}, only: {', '.join(known)}")
         path = Path(name).expanduser()
         if name in known:
             source = cls(f"deepmet-{name}", str(WEIGHTS / name))

@@ -86,7 +86,7 @@ def count(
 
 
 def _density(group: str, texts: list[tuple[int, int]]) -> Density:
-    """The interval spans Wilson's and a bootstrap over texts: with few texts, that is too narrow."""
+    """The interval spans Wilson's and a bootstrap over texts, which few texts make too narrow."""
     words, metaphors = sum(n for n, _ in texts), sum(m for _, m in texts)
     if not words:
         return Density(group, len(texts), 0, 0, 0.0, 0.0, 1000.0)
