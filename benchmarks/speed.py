@@ -104,7 +104,7 @@ def main() -> None:
     everything = [document.text for document in study.read_documents(*args.texts)]
     texts = list(sample(everything, args.words))
     # The slow taggers read the start of each text.
-    starts = [text[: text.rfind(".", 0, len(text) // 8) + 1] for text in texts]
+    starts = [text[: text.rfind(".", 0, len(text) // 3) + 1] for text in texts]
     rows = [s.text for text in sample(everything, 500_000) for s in split_sentences(text)][:20_000]
 
     default = Detector.from_pretrained()

@@ -1,4 +1,4 @@
-"""Dictionary forms, from simplemma's own word lists."""
+"""Dictionary forms, from the word lists that LemmInflect and simplemma bring with them."""
 
 import unicodedata
 from functools import lru_cache
@@ -7,7 +7,16 @@ import simplemma
 
 
 @lru_cache(maxsize=1 << 17)
-def lemma(word: str, language: str) -> str:
-    """A word's lemma in lower case. It is looked up without context, so "saw" has only one."""
+def lemma(word: str, pos: str | None, language: str) -> str:
+    """A word's lemma in lower case."""
     plain = unicodedata.normalize("NFKC", word).replace("’", "'").replace("\xad", "").lower()
-    return simplemma.lemmatize(plain, lang=language).lower() if plain.strip() else word
+    if not plain.strip():
+        return word
+    general = simplemma.lemmatize(plain, lang=language).lower()
+    if language != "en" or pos not in ("VERB", "AUX", "NOUN", "ADJ", "ADV"):
+        return general
+    from lemminflect import getAllLemmas  # It imports spaCy, which takes seconds.
+
+    # Without the POS, the verbs "felt" and "left" would stay as they are.
+    known = getAllLemmas(plain, pos).get(pos, ())
+    return general if not known or (general in known and general != plain) else str(known[0])

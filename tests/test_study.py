@@ -58,6 +58,11 @@ def test_lemmas(texts):
     assert first[:5] == ("climb", "News", 2, 0, pytest.approx(2.0433, abs=1e-4))
 
 
+def test_lemmas_follow_the_part_of_speech():
+    found = study.frequent_lemmas([marked("*gone *felt *left *growing *leaves left", "x")])
+    assert found == [("leave", 2, 2), ("go", 1, 1), ("feel", 1, 1), ("grow", 1, 1)]
+
+
 def test_concordance(texts, run):
     lines = study.concordance(texts, "Climbing", literal_too=True, order="left")
     assert [line[:4] for line in lines] == [

@@ -19,6 +19,13 @@ def pipeline_for(model: Any, tokenizer: Any, device: Any = None) -> MetaphorDete
     return MetaphorDetectionPipeline(model, tokenizer, task=TASK, device=device)
 
 
+def _best_device() -> str:
+    """CUDA or MPS if present. Under `accelerate launch`, each process takes its own GPU."""
+    if torch.cuda.is_available():
+        return f"cuda:{os.environ.get('LOCAL_RANK', 0)}"
+    return "mps" if torch.backends.mps.is_available() else "cpu"
+
+
 def open_backend(
     source: ModelSource, precision: str | None = None, device: Any = None
 ) -> tuple[MetaphorDetectionPipeline, str]:
@@ -26,8 +33,7 @@ def open_backend(
     precision = precision or os.environ.get("DEEPMET_PRECISION") or "auto"
     if precision not in PRECISIONS:
         raise DeepMetError(f"precision must be one of {', '.join(PRECISIONS)}, not {precision!r}")
-    best = torch.accelerator.current_accelerator(check_available=True)
-    device = torch.device(device or (best if best and precision != "int8" else "cpu"))
+    device = torch.device(device or ("cpu" if precision == "int8" else _best_device()))
     on_cpu = device.type == "cpu"
     installed = all(map(find_spec, ("openvino", "nncf")))
     possible = on_cpu and source.config.reading == "passage"

@@ -1,6 +1,7 @@
 """Options that several subcommands take."""
 
 import argparse
+import gc
 import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -40,13 +41,19 @@ def add_model_arguments(parser: argparse.ArgumentParser, scoring: bool = True) -
         add("--precision", choices=["auto", "fp32", "bf16", "int8"], help=hint)
 
 
-def load_detector(args: argparse.Namespace, device: str | None = None) -> "Detector":
+def load_detector(args: argparse.Namespace) -> "Detector":
     """The detector that the model options describe."""
-    from deepmet.detector import Detector
+    # The imports make millions of objects that live to the end. Collecting among them is wasted.
+    gc.disable()
+    try:
+        from deepmet.detector import Detector
 
-    return Detector.from_pretrained(
-        args.model, lang=args.lang, alpha=args.alpha, precision=args.precision, device=device
-    )
+        return Detector.from_pretrained(
+            args.model, lang=args.lang, alpha=args.alpha, precision=args.precision
+        )
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def add_output_arguments(parser: argparse.ArgumentParser) -> None:

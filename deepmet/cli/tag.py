@@ -1,7 +1,6 @@
 """Mark the metaphors in texts."""
 
 import argparse
-import os
 import sys
 
 from deepmet.cli.shared import (
@@ -33,12 +32,4 @@ def run(args: argparse.Namespace) -> None:
     files, form = input_files(args.paths), format_of(args.output, args.format)
     check_output(args.output, args.overwrite, (file for file, _ in files))
     documents = Spool(read_files(files, args.text_column, args.input_format))
-    Job(load_detector(args, _own_gpu()), documents, args.output).run(form, sys.stdout.buffer)
-
-
-def _own_gpu() -> str | None:
-    """Under `accelerate launch`, each process of a machine takes its own GPU."""
-    import torch
-
-    rank = os.environ.get("LOCAL_RANK")
-    return f"cuda:{rank}" if rank and torch.cuda.is_available() else None
+    Job(load_detector(args), documents, args.output).run(form, sys.stdout.buffer)

@@ -25,7 +25,10 @@ def write(analyses: Iterable[Analysis], stream: BinaryIO) -> None:
                 for text, start, _ in sentence:
                     cells = [text, "_", "PUNCT", "_", "_"]
                     if word := words.get(start):
-                        cells[1:3] = lemma(word.text, analysis.model.language), word.pos or "_"
+                        cells[1:3] = (
+                            lemma(word.text, word.pos, analysis.model.language),
+                            word.pos or "_",
+                        )
                         if word.score is not None:
                             cells[3] = str(word.score)
                         if word.score is not None or word.reviewed:

@@ -57,7 +57,7 @@ def _pages(analysis: Analysis) -> Iterator[dict[str, Any]]:
     for number, (at, end) in enumerate(zip(starts, [*starts[1:], len(analysis.text)], strict=True)):
         runs: list[Any] = []
         while word and word.start < end:
-            base = lemma(word.text, analysis.model.language)
+            base = lemma(word.text, word.pos, analysis.model.language)
             runs += [
                 analysis.text[at : word.start],
                 [word.text, word.score, base, word.pos, word.reviewed],

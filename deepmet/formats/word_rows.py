@@ -23,7 +23,12 @@ def word_rows(analyses: Iterable[Analysis]) -> Iterator[list[Any]]:
         for word in analysis.words:
             left, right = analysis.around(word)
             yield [
-                *(plain(analysis.id), word.text, lemma(word.text, model.language), word.pos),
+                *(
+                    plain(analysis.id),
+                    word.text,
+                    lemma(word.text, word.pos, model.language),
+                    word.pos,
+                ),
                 *(word.score, int(word.metaphor), int(word.reviewed), word.start, word.end),
                 *(word.sentence, left + word.text + right, *shared),
             ]

@@ -96,7 +96,7 @@ def _density(group: str, texts: list[tuple[int, int]]) -> Density:
         totals = resampled_totals(filled)
         bounds += interval(totals[:, 1] / totals[:, 0])
     rates = (
-        1000 * share for share in (metaphors / words, max(0, min(bounds)), min(1, max(bounds)))
+        1000 * share for share in (metaphors / words, max(0.0, min(bounds)), min(1.0, max(bounds)))
     )
     return Density(group, len(texts), words, metaphors, *rates)
 
@@ -141,7 +141,9 @@ def key_lemmas(
 
 def _tally(analyses: Iterable[Analysis], pos: str | None) -> tuple[Counter[str], Counter[str]]:
     pairs = [
-        (lemma(w.text, a.model.language), w.metaphor) for a in analyses for w in counted(a, pos)
+        (lemma(w.text, w.pos, a.model.language), w.metaphor)
+        for a in analyses
+        for w in counted(a, pos)
     ]
     return Counter(name for name, _ in pairs), Counter(name for name, verdict in pairs if verdict)
 

@@ -39,11 +39,11 @@ def concordance(
     lines = []
     for analysis in analyses:
         language = analysis.model.language
-        wanted = word and {word.lower(), lemma(word, language)}
         for use in counted(analysis, pos):
-            if (use.metaphor or literal_too) and (
-                not wanted or lemma(use.text, language) in wanted
-            ):
+            if not (use.metaphor or literal_too):
+                continue
+            forms = {use.text.lower(), lemma(use.text, use.pos, language)} if word else set()
+            if not word or forms & {word.lower(), lemma(word, use.pos, language)}:
                 left, right = analysis.around(use, reach)
                 lines.append(Line(analysis.id, left, use.text, right, use.score, use.metaphor))
     return sorted(lines, key=ORDERS[order])
