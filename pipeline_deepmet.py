@@ -109,7 +109,8 @@ class MetaphorDetectionPipeline(Pipeline):
         super().__init__(*args, **kwargs)
         self.config: Any = self.model.config
         self.reader = DeepMetProcessor.for_reading(self.config, self.tokenizer)
-        rows = self._batch_size or (8 if self.device.type == "cpu" else 128)
+        rows = self._batch_size or getattr(self.model, "batch_rows", None)
+        rows = rows or (4 if self.device.type == "cpu" else 128)
         self.batch_tokens = rows * self.config.max_tokens
         self.model.eval()
 

@@ -63,7 +63,8 @@ def piped(detector: Detector) -> Tagger:
 
 
 def product_share(detector: Detector, texts: Sequence[str]) -> float:
-    """The share of a torch back end's wall time that goes into the linear layers' products."""
+    """The share of a torch back end's time that goes into the linear layers, on one stream."""
+    detector.pipeline.model.streams = 1  # type: ignore[assignment]
     with torch.profiler.profile() as profile:
         wall = seconds(lambda: list(detector.pipe(texts)))
     events = (event for event in profile.key_averages() if event.key == "aten::addmm")
@@ -71,7 +72,7 @@ def product_share(detector: Detector, texts: Sequence[str]) -> float:
 
 
 def int8_product_share(detector: Detector, texts: Sequence[str]) -> float:
-    """The same for OpenVINO, as a share of the process's CPU time."""
+    """The same for OpenVINO, on one core."""
     from deepmet.backends.int8 import MODEL_FILE
     from deepmet.backends.runtime import INPUTS, openvino
 
@@ -103,6 +104,7 @@ def main() -> None:
     args = parser.parse_args()
     everything = [document.text for document in study.read_documents(*args.texts)]
     texts = list(sample(everything, args.words))
+    others = [text[: len(text) // 3] for text in everything if text not in texts]
     # The slow taggers read the start of each text.
     starts = [text[: text.rfind(".", 0, len(text) // 3) + 1] for text in texts]
     rows = [s.text for text in sample(everything, 500_000) for s in split_sentences(text)][:20_000]
@@ -124,7 +126,8 @@ def main() -> None:
     ]
     results = []
     for name, tag, inputs in taggers:
-        tag([SENTENCE])
+        # Each warms up on other texts, as kernels are built on first use.
+        tag(inputs[:1] if len(inputs) <= 20 else others[: len(texts) // 5])
         results.append((name, count_words(inputs), seconds(partial(tag, inputs))))
 
     with tempfile.TemporaryDirectory() as name:
@@ -146,7 +149,9 @@ def main() -> None:
     print(f"deepmet --help: {statistics.median(deepmet('--help').seconds for _ in range(5)):.2f} s")
     for detector in (default, bf16):
         share = int8_product_share if "int8" in detector.backend else product_share
-        print(f"matrix products, {detector.backend}: {share(detector, starts):.0%} of the time")
+        print(
+            f"matrix products, {detector.backend}: {share(detector, starts[:20]):.0%} of the time"
+        )
 
 
 if __name__ == "__main__":

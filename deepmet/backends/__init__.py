@@ -53,5 +53,7 @@ def open_backend(
             notify(f"{error}, so torch runs it.")
     model = source.load()
     if precision == "bf16" or (precision == "auto" and bf16_helps(on_cpu)):
-        return pipeline_for(Bf16Model(model), source.tokenizer, device), f"torch-{device.type}-bf16"
+        return pipeline_for(
+            Bf16Model(model, on_cpu), source.tokenizer, device
+        ), f"torch-{device.type}-bf16"
     return pipeline_for(model, source.tokenizer, device), f"torch-{device.type}-fp32"
