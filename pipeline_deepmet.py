@@ -109,8 +109,7 @@ class MetaphorDetectionPipeline(Pipeline):
         super().__init__(*args, **kwargs)
         self.config: Any = self.model.config
         self.reader = DeepMetProcessor.for_reading(self.config, self.tokenizer)
-        rows = self._batch_size or getattr(self.model, "batch_rows", None)
-        rows = rows or (4 if self.device.type == "cpu" else 128)
+        rows = self._batch_size or (4 if self.device.type == "cpu" else 128)
         self.batch_tokens = rows * self.config.max_tokens
         self.model.eval()
 
@@ -271,8 +270,12 @@ class MetaphorDetectionPipeline(Pipeline):
         for row in rows:
             by_length.setdefault(padded_length(self.reader.length(row)), []).append(row)
         for length, alike in by_length.items():
-            size = max(1, self.batch_tokens // length)
-            yield from (alike[start : start + size] for start in range(0, len(alike), size))
+            full = max(1, self.batch_tokens // length)
+            while alike:
+                # The rest goes in powers of two, as back ends keep kernels for each shape.
+                size = full if len(alike) >= full else 1 << (len(alike).bit_length() - 1)
+                yield alike[:size]
+                del alike[:size]
 
 
 def _request(item: Any, query: str | None) -> Request:

@@ -38,7 +38,6 @@ class Int8Model:
     """Stands in for the torch model inside the pipeline."""
 
     device = torch.device("cpu")
-    batch_rows = 8
 
     def __init__(self, source: ModelSource) -> None:
         self.config = source.config

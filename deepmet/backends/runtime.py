@@ -14,6 +14,11 @@ INPUTS = ("input_ids", "window_ids", "clause_ids", "query_spans")
 
 def compile_model(model: object) -> openvino.CompiledModel:
     """Ready a model, or the file of one, for this CPU."""
-    return openvino.Core().compile_model(
-        model, "CPU", {"PERFORMANCE_HINT": "THROUGHPUT", "ENABLE_CPU_PINNING": False}
-    )
+    options = {
+        "PERFORMANCE_HINT": "THROUGHPUT",
+        # Pinned, two processes would take the same cores.
+        "ENABLE_CPU_PINNING": False,
+        # Each shape that is kept costs memory, and the usual 5,000 come to hundreds of MB.
+        "CPU_RUNTIME_CACHE_CAPACITY": 600,
+    }
+    return openvino.Core().compile_model(model, "CPU", options)
