@@ -21,8 +21,10 @@ ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1251"]
 def decode(data: bytes, place: str) -> str:
     """Turn the bytes of a text file into text."""
     # The usual threshold takes a short text with much punctuation for noise.
-    match = from_bytes(data, cp_isolation=ENCODINGS, threshold=1, preemptive_behaviour=False).best()
-    if match is None:
+    matches = from_bytes(data, cp_isolation=ENCODINGS, threshold=100, preemptive_behaviour=False)
+    # Valid UTF-8 is UTF-8, though a few emoji can look more like Russian.
+    match = max(matches, key=lambda match: "utf_8" in match.could_be_from_charset, default=None)
+    if match is None or str(match).count("\0") > len(data) / 4:
         raise DeepMetError(f"{place} is not text in UTF-8, UTF-16, Windows-1252 or Windows-1251")
     return str(match)
 

@@ -7,8 +7,11 @@ import docx
 import openpyxl
 import pytest
 from docx.oxml import parse_xml
+from hypothesis import example, given
+from hypothesis import strategies as st
 
 from deepmet import DeepMetError, study
+from deepmet.files import decode
 
 W = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
 ROWS = [("a", 'Prices, "they said",\nclimbed.', {"year": "1990"}), ("b", "", {"year": "2001"})]
@@ -110,3 +113,16 @@ def test_an_unreadable_file_is_named(tmp_path, name):
         archive.writestr("other", json.dumps({}))
     with pytest.raises(DeepMetError, match=name):
         read(tmp_path / name)
+
+
+@given(st.text(st.characters(codec="utf-8", exclude_characters="\0\ufeff")))
+@example("Nare 👨\u200d🔧 ✅")
+def test_any_unicode_text_is_read_as_it_was_written(text):
+    for encoding in ("utf-8", "utf-8-sig", "utf-16"):
+        assert decode(text.encode(encoding), "file") == text
+
+
+def test_windows_1251_is_read_and_utf_16_without_its_mark_is_refused():
+    assert decode("Время летит быстро.".encode("cp1251"), "file") == "Время летит быстро."
+    with pytest.raises(DeepMetError, match="file is not text"):
+        decode("Time flew.".encode("utf-16-le"), "file")
