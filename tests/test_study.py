@@ -127,6 +127,15 @@ def test_a_sorted_sheet_corrects_the_study_and_becomes_a_corpus(run, tmp_path, t
         assert dict(zip(labelled["query"], labelled["label"], strict=True)) == expected
 
 
+def test_a_sheet_saved_in_an_encoding_that_loses_characters_still_matches(tmp_path):
+    texts = [marked("Did “rents” [sic] *climb → 😀 or not?", "a")]
+    study.write_sheet(texts, tmp_path / "r.csv")
+    filled = (tmp_path / "r.csv").read_text("utf-8-sig").replace("\n,", "\n1,")
+    (tmp_path / "r.csv").write_bytes(filled.encode("cp1252", "replace"))
+    (review,) = study.read_reviews(texts, tmp_path / "r.csv").values()
+    assert list(review.values()) == [True] * 6
+
+
 @pytest.mark.parametrize("column", [1, 2, 6])
 def test_a_row_that_no_longer_matches_is_reported_with_its_number(run, tmp_path, column):
     def edit(row):

@@ -13,7 +13,7 @@ def read_review_sheet(path: Path) -> list[AnnotatedSentence]:
     found = []
     for row in read_sheet(path):
         if not row.context:
-            raise DeepMetError(f"{row.place}: the context no longer holds the row's ⟦word⟧")
+            raise DeepMetError(f"{row.place}: the context no longer holds the row's [[word]]")
         left, word, _ = row.context
         span = len(left), len(left) + len(word)
         # The key keeps apart two places where the same sentence stands.

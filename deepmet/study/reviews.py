@@ -10,16 +10,17 @@ from deepmet.analysis import Analysis
 from deepmet.errors import DeepMetError
 from deepmet.files import read_text
 from deepmet.formats.label_studio import LABEL, shown_text
-from deepmet.study.sheets import check_ids, context_of, key_of, read_sheet
+from deepmet.study.sheets import check_ids, context_of, key_of, read_sheet, same_context
 
 # One reviewer's labels, by the key of each word.
 Review = dict[str, bool]
+MOST_FAULTS = 50
 
 
 def read_reviews(analyses: Iterable[Analysis], *paths: str | Path) -> dict[str, Review]:
     """Each reviewer's labels. A sheet is one reviewer, and a Label Studio export may hold several.
 
-    If any row or task no longer matches its text, the error names them all.
+    If any row or task no longer matches its text, the error names them.
     """
     analyses = list(analyses)
     check_ids(analyses)
@@ -31,7 +32,8 @@ def read_reviews(analyses: Iterable[Analysis], *paths: str | Path) -> dict[str, 
         else:
             reviews[str(path)] = _from_sheet(analyses, path, faults)
     if faults:
-        raise DeepMetError("; ".join(faults))
+        more = f"; and {len(faults) - MOST_FAULTS:,} more" if faults[MOST_FAULTS:] else ""
+        raise DeepMetError("; ".join(faults[:MOST_FAULTS]) + more)
     return reviews
 
 
@@ -58,7 +60,7 @@ def _from_sheet(analyses: list[Analysis], path: Path, faults: list[str]) -> Revi
     words = {key_of(a, word): (a, word) for a in analyses for word in a.words}
     review: Review = {}
     for row in read_sheet(path):
-        if row.key not in words or context_of(*words[row.key]) != row.context:
+        if row.key not in words or not same_context(row.context, context_of(*words[row.key])):
             faults.append(f"{row.place} no longer matches its text")
         elif review.setdefault(row.key, bool(row.label)) != bool(row.label):
             faults.append(f"{row.place} contradicts an earlier row")

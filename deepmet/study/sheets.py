@@ -16,9 +16,9 @@ from deepmet.study.counts import counted
 
 FORMAT_VERSION = 1
 COLUMNS = ["label", "word", "context", "suggestion", "score", "pos", "key", "model", "format"]
-# The context always holds these brackets, so no spreadsheet takes it for a number or a date.
-CONTEXT = re.compile(r"([^⟦⟧]*)⟦([^⟦⟧]+)⟧([^⟦⟧]*)")
-PLAIN_BRACKETS = str.maketrans("⟦⟧", "[]")
+# These brackets survive any encoding, and keep a context from being read as a number or a date.
+CONTEXT = re.compile(r"([^\[\]]*)\[\[([^\[\]]+)\]\]([^\[\]]*)")
+PLAIN_BRACKETS = str.maketrans("[]", "()")
 
 
 class SheetRow(NamedTuple):
@@ -40,6 +40,12 @@ def context_of(analysis: Analysis, word: Word) -> tuple[str, ...]:
     left, right = analysis.around(word)
     parts = left.lstrip(), one_line(word.text), right.rstrip()
     return tuple(part.translate(PLAIN_BRACKETS) for part in parts)
+
+
+def same_context(saved: tuple[str, ...], own: tuple[str, ...]) -> bool:
+    """A spreadsheet writes "?" for each character that the encoding of its CSV file lacks."""
+    pieces = map(re.escape, re.split(r"\?+", "\n".join(saved)))
+    return saved == own or bool(re.fullmatch(r"[?\x80-\U0010ffff]+".join(pieces), "\n".join(own)))
 
 
 def check_ids(analyses: list[Analysis]) -> None:
@@ -82,7 +88,7 @@ def _row(analysis: Analysis, word: Word) -> list[Any]:
     return [
         int(word.metaphor) if word.reviewed else None,
         word.text,
-        "{}⟦{}⟧{}".format(*context_of(analysis, word)),
+        "{}[[{}]]{}".format(*context_of(analysis, word)),
         "metaphor" if word.metaphor else "literal",
         word.score,
         word.pos,
