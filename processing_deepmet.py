@@ -259,6 +259,7 @@ class DeepMetProcessor(ABC):
         backend.no_truncation()
         backend.no_padding()
         backend.post_processor = None
+        backend.encode_special_tokens = True  # "<mask>" in a user's text is text.
         steps = [
             normalizers.Replace(Regex(f"[{SINGLE_QUOTES}]"), "'"),
             normalizers.Replace(Regex(f"[{DOUBLE_QUOTES}]"), '"'),
@@ -288,8 +289,6 @@ class DeepMetProcessor(ABC):
         """Pad rows into the model's arguments, with `query_numbers`."""
 
     def _encode(self, texts: Iterable[str]) -> list[Any]:
-        # "<mask>" in a user's text is text. The flag is set here because copies lose it.
-        self.backend.encode_special_tokens = True
         # The leading space makes a word the same tokens wherever it stands.
         spaced = [" " + SURROGATE.sub("\ufffd", text) for text in texts]
         return list(self.backend.encode_batch(spaced, add_special_tokens=False))

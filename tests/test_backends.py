@@ -112,3 +112,16 @@ def test_without_the_extra_the_cpu_decides(passage_run, monkeypatch, has_bf16, n
     assert Detector.from_pretrained(passage_run, precision="auto", device="cpu").backend == name
     with pytest.raises(DeepMetError, match=r"\[fast\]"):
         Detector.from_pretrained(passage_run, precision="int8")
+
+
+@fast
+def test_two_streams_can_be_the_first_to_call_openvino(warm):
+    code = """if True:
+        import faulthandler, sys
+        from deepmet import Detector
+        detector = Detector.from_pretrained(precision="int8")
+        faulthandler.dump_traceback_later(60, exit=True)
+        sys.setswitchinterval(1e-6)
+        print(len(detector("Time flew. " * 800).words))
+    """
+    assert run_python("-c", code).stdout == "1600\n"

@@ -7,6 +7,7 @@ import sys
 from importlib.metadata import version
 from pathlib import Path
 from queue import SimpleQueue
+from threading import Lock
 from typing import Any
 
 import torch
@@ -22,6 +23,8 @@ HERE = Path(__file__).parent
 MODEL_FILE, CHECK_FILE = "model.xml", "check.json"
 # The mean distance from the fp32 scores, on the calibration text, past which int8 is not used.
 MOST_DRIFT = 0.02
+# OpenVINO's bindings set up their tables at first use, and deadlock if two threads do so at once.
+ENTRY = Lock()
 
 
 class Unavailable(DeepMetError):
@@ -62,12 +65,13 @@ class Int8Model:
     def __call__(self, **batch: torch.Tensor) -> dict[str, torch.Tensor]:
         request = self.idle.get()
         try:
-            request.start_async([batch[name].contiguous().numpy() for name in INPUTS])
+            with ENTRY:
+                request.start_async([batch[name].contiguous().numpy() for name in INPUTS])
             request.wait()
-            outputs = request.results
+            with ENTRY:
+                return {port.any_name: torch.from_numpy(x) for port, x in request.results.items()}
         finally:
             self.idle.put(request)
-        return {port.any_name: torch.from_numpy(values) for port, values in outputs.items()}
 
 
 def _recipe_digest(source: ModelSource) -> str:
