@@ -14,6 +14,7 @@ from deepmet.evaluation.metrics import confusion, measures
 from deepmet.evaluation.scoring import score_triples
 from deepmet.formats.terminal import markdown_table
 from deepmet.resampling import interval, resampled_totals
+from pipeline_deepmet import is_metaphor
 
 SWITCHES = {
     "query": ["use_pos", "use_fgpos", "use_global_view", "use_local_view"],
@@ -26,7 +27,9 @@ def counts_by_text(model: Path, triples: Any, track: str) -> Any:
     detector = Detector.from_pretrained(model, precision="fp32")
     scored = targets(score_triples(detector.pipeline, triples), track)
     texts = scored.groupby("document")
-    return np.array([confusion(t["score"] >= detector.alpha, t["label"]) for _, t in texts])
+    return np.array(
+        [confusion(is_metaphor(t["score"], detector.alpha), t["label"]) for _, t in texts]
+    )
 
 
 def main() -> None:

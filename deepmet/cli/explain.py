@@ -18,8 +18,10 @@ def run(args: argparse.Namespace) -> None:
     from deepmet.formats.terminal import printable
 
     detector = load_detector(args)
+    from pipeline_deepmet import is_metaphor
+
     for found in detector.explain(args.text, args.query):
-        verdict = "metaphor" if found.score >= detector.alpha else "literal"
+        verdict = "metaphor" if is_metaphor(found.score, detector.alpha) else "literal"
         print(printable(f"{found.query} at {found.start}: {verdict}, {found.score:.2f}"))
         rows = [
             (word.word, word.start, f"{word.effect:+.2f}", found.score - word.effect)
