@@ -117,6 +117,7 @@ class DeepMetModel(DeepMetPreTrainedModel):
         weights: Tensor | None = None,
         pos_labels: Tensor | None = None,
         fgpos_labels: Tensor | None = None,
+        biases: Tensor | None = None,
     ) -> DeepMetOutput:
         """Score the queries of a batch.
 
@@ -135,6 +136,7 @@ class DeepMetModel(DeepMetPreTrainedModel):
             weights: `(rows, queries)`, each query's weight in the loss.
             pos_labels: `(rows, queries)`, indices into the Universal POS tags, or -100.
             fgpos_labels: `(rows, queries)`, indices into `config.fgpos_labels`, or -100.
+            biases: `(rows, queries)`, added to the log-odds of metaphor in the loss alone.
         """
         if window_ids is None:
             window_ids = attention_mask
@@ -154,7 +156,10 @@ class DeepMetModel(DeepMetPreTrainedModel):
 
         loss = None
         if labels is not None:
-            loss = self._metaphor_loss(logits, labels, weights)
+            biased = (
+                logits if biases is None else logits + functional.pad(biases[..., None], (1, 0))
+            )
+            loss = self._metaphor_loss(biased, labels, weights)
             for tag_logits, tags in ((pos_logits, pos_labels), (fgpos_logits, fgpos_labels)):
                 if tag_logits is not None and tags is not None:
                     total = functional.cross_entropy(tag_logits.mT, tags, reduction="sum")

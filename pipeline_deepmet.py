@@ -155,7 +155,8 @@ class MetaphorDetectionPipeline(Pipeline):
         """Say once how many words were in a script that the model does not know."""
         if unscored:
             logger.warning(
-                "%d words have no score: this model was trained on %s script only.",
+                "%d words have no score: this model was trained on %s script only. "
+                "Choose the model for their language with --lang, or lang= in Python.",
                 unscored,
                 " and ".join(self.config.scripts).title(),
             )

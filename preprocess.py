@@ -39,8 +39,15 @@ class PreprocessArguments:
     block_size: int = field(
         default=25, metadata={"help": "Neighbouring sentences that always share a fold."}
     )
+    lang: str | None = field(
+        default=None,
+        metadata={
+            "help": "The text's language. By default, the format's.",
+            "choices": ["en", "ru"],
+        },
+    )
     spacy_model: str = field(
-        default="en_core_web_sm", metadata={"help": "The spaCy model for POS and FGPOS."}
+        default="en_core_web_sm", metadata={"help": "The spaCy model for English POS and FGPOS."}
     )
     name: str = field(default="", metadata={"help": "The corpus's name, for model cards."})
     credit: str = field(default="", metadata={"help": "Who labelled it, for model cards."})
@@ -84,17 +91,18 @@ def main(argv: Sequence[str] | None = None) -> None:
     check_free(args.output_dir)
     disable_progress_bars()
     source = SOURCES[args.format]
-    splits = {
-        split: build_triples(sentences, args.spacy_model, args.block_size, args.content_words_only)
-        for split, sentences in read_splits(args).items()
-    }
+    language = args.lang or source.language
     info = CorpusInfo(
         name=args.name or source.name or args.input.resolve().stem,
         credit=args.credit or source.credit,
         terms=args.terms or source.terms,
-        language="en",
-        spacy_model=args.spacy_model,
+        language=language,
+        spacy_model=args.spacy_model if language == "en" else "",
     )
+    splits = {
+        split: build_triples(sentences, info, args.block_size, args.content_words_only)
+        for split, sentences in read_splits(args).items()
+    }
     corpus = Corpus(DatasetDict(splits), info)
     corpus.save(args.output_dir)
     for split in splits:

@@ -42,6 +42,13 @@ CLAUSE_END = re.compile(r",(?!\d)|(?<!\d),")
 PASSAGE_CHARACTERS = 60_000
 # Where to end a passage, best first: at a blank line, after a sentence, after a space.
 CUTS = (BLANK_LINE, re.compile(r"[^\W\d_]{5}[.!?][\"'”’)]*\s+"), SPACE)
+# Latin letters that pass for Russian ones, stressed vowels among them, and Russian's own variants.
+LOOK_ALIKES = "AaBCcEeHKkMOoPpTXxYyÁáÀàÉéÈèËëÓóÒòÝý", "АаВСсЕеНКкМОоРрТХхУуАаАаЕеЕеЕеОоОоУу"
+AS_RUSSIAN, AS_PLAIN = str.maketrans(*LOOK_ALIKES), str.maketrans("ЁёЀѐЍѝ", "ЕеЕеИи")
+CYRILLIC = re.compile(r"[\u0400-\u04ff]")
+TRUE_LATIN = re.compile(rf"(?![{LOOK_ALIKES[0]}])[A-Za-z]")
+LATIN_IN_WORD = re.compile(rf"\b[\w\u0300-\u036f]*?[{LOOK_ALIKES[0]}][\w\u0300-\u036f]*")
+STRESS = "(?<=[А-я])[\u0300\u0301\u0308]+"
 
 
 @dataclass
@@ -70,10 +77,27 @@ def is_word(token: str) -> bool:
     return ALPHANUMERIC.search(token) is not None
 
 
+def respell_russian(text: str) -> str:
+    """The text at the same length, with е for ё, and Russian letters for their Latin twins."""
+    if not CYRILLIC.search(text) and TRUE_LATIN.search(text):
+        return text
+    text = LATIN_IN_WORD.sub(
+        lambda word: word[0] if TRUE_LATIN.search(word[0]) else word[0].translate(AS_RUSSIAN), text
+    )
+    return text.translate(AS_PLAIN)
+
+
+def plain_russian(text: str) -> str:
+    """One spelling for Russian however it was typed, without stress marks. Other text stays."""
+    if not CYRILLIC.search(text):
+        return text
+    return unicodedata.normalize("NFC", re.sub(f"{STRESS}|\xad", "", respell_russian(text)))
+
+
 @lru_cache(maxsize=1 << 16)
 def scripts_of(word: str) -> frozenset[str]:
     """The Unicode scripts of a word's letters, such as LATIN or CYRILLIC."""
-    letters = filter(str.isalpha, unicodedata.normalize("NFKC", word))
+    letters = filter(str.isalpha, unicodedata.normalize("NFKC", plain_russian(word)))
     return frozenset(unicodedata.name(letter, "UNKNOWN").split()[0] for letter in letters)
 
 
@@ -114,7 +138,7 @@ def find_query(text: str, query: str, words: Sequence[Span]) -> list[Span]:
 
 
 def _spelling(text: str) -> str:
-    text = unicodedata.normalize("NFKC", _typed(text).replace("\xad", ""))
+    text = unicodedata.normalize("NFKC", plain_russian(_typed(text)).replace("\xad", ""))
     return " ".join(text.casefold().split())
 
 
@@ -129,11 +153,18 @@ def _splitter(language: str) -> Any:
     # VUA keeps hyphenated words whole, so only the longer dashes split words.
     infixes = [rule.replace(HYPHENS, "--+|[–—]+") for rule in nlp.Defaults.infixes or ()]
     nlp.tokenizer.infix_finditer = spacy.util.compile_infix_regex(infixes).finditer
+    if language == "ru":
+        # spaCy takes these words for abbreviations, where they end a sentence.
+        words = "им. кот. ком. зим. ус.".split()
+        nlp.tokenizer.rules = {
+            k: v for k, v in nlp.tokenizer.rules.items() if k.lower() not in words
+        }
     return nlp.tokenizer, nlp.create_pipe("sentencizer")
 
 
-def _plain(text: str) -> str:
+def _plain(text: str, language: str) -> str:
     """A stand-in of the same length, in which spaCy's rules find the same words however typed."""
+    text = respell_russian(text) if language == "ru" else text
     text = INSIDE_WORD.sub(lambda marks: "a" * len(marks[0]), _typed(text))
     # spaCy strips a chunk's punctuation a mark at a time, in time quadratic in their number.
     return PUNCTUATION_RUN.sub(lambda run: run[1] + " " * (len(run[0]) - 1), text)
@@ -162,7 +193,7 @@ def split_sentences(text: str, language: str = "en") -> Iterator[Sentence]:
         {*passage_starts(text), *(m.end() for m in BLANK_LINE.finditer(text)), len(text)}
     )
     for offset, limit in pairwise(edges):
-        plain = _plain(text[offset:limit])
+        plain = _plain(text[offset:limit], language)
         groups: list[list[Span]] = []
         starts = [len(plain) - len(plain.lstrip())]
         for sentence in sentencizer(tokenizer(plain)).sents:
@@ -264,6 +295,7 @@ class DeepMetProcessor(ABC):
             normalizers.Replace(Regex(f"[{SINGLE_QUOTES}]"), "'"),
             normalizers.Replace(Regex(f"[{DOUBLE_QUOTES}]"), '"'),
             normalizers.Replace("\xad", ""),
+            normalizers.Replace(Regex(STRESS), ""),
             normalizers.NFKC(),
             normalizers.Replace(Regex(rf"[\s{ZERO_WIDTH}]+"), " "),
         ]
@@ -289,6 +321,8 @@ class DeepMetProcessor(ABC):
         """Pad rows into the model's arguments, with `query_numbers`."""
 
     def _encode(self, texts: Iterable[str]) -> list[Any]:
+        if self.config.language == "ru":
+            texts = map(respell_russian, texts)
         # The leading space makes a word the same tokens wherever it stands.
         spaced = [" " + SURROGATE.sub("\ufffd", text) for text in texts]
         return list(self.backend.encode_batch(spaced, add_special_tokens=False))

@@ -1,7 +1,7 @@
 """A text to tag, and the result of tagging it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby, pairwise
@@ -86,6 +86,11 @@ class Analysis(Document):
         """The metaphor-related words."""
         return [word for word in self.words if word.metaphor]
 
+    @property
+    def verbal_metaphor_sentences(self) -> list[int]:
+        """The numbers of the sentences in which a verb is used metaphorically."""
+        return with_verbal_metaphor(self.words)
+
     @cached_property
     def sentences(self) -> list[tuple[int, int]]:
         """The start and end of each sentence, with its punctuation."""
@@ -120,6 +125,11 @@ class Analysis(Document):
             yield word.text, word
             at = word.end
         yield self.text[at:], None
+
+
+def with_verbal_metaphor(words: Iterable[Word]) -> list[int]:
+    """The numbers of the sentences in which one of these words is a metaphorical verb."""
+    return sorted({word.sentence for word in words if word.metaphor and word.pos == "VERB"})
 
 
 def one_line(text: str) -> str:

@@ -13,14 +13,11 @@ from deepmet.errors import DeepMetError
 from deepmet.files import decode
 from deepmet.formats.csv_table import write_rows
 from deepmet.inputs.documents import KINDS
+from deepmet.samples import PASSAGES
 from pipeline_deepmet import is_metaphor
 
 MOST_CHARACTERS = 200_000
 COLUMNS = ["word", "sentence", "start", "end", "pos", "score", "metaphor"]
-EXAMPLE = (
-    "Inflation devoured their savings, and the plan for a house slowly withered. "
-    "She attacked every weak point in the bank's argument. Outside, the dog devoured its dinner."
-)
 
 
 def at_alpha(analysis: Analysis, alpha: float) -> Analysis:
@@ -72,6 +69,8 @@ def build(detector: Detector) -> gr.Blocks:
                 write_rows([COLUMNS, *rows], stream)
             kept = download.move_resource_to_block_cache(file)
         count = f"Marked: {len(analysis.metaphors):,} of {len(rows):,} words"
+        holding = len(analysis.verbal_metaphor_sentences)
+        count += f". With a verbal metaphor: {holding:,} of {len(analysis.sentences):,} sentences"
         return pieces(analysis), count, rows, gr.DownloadButton(value=kept, interactive=True)
 
     with gr.Blocks(title="DeepMet", analytics_enabled=False, delete_cache=(600, 3600)) as page:
@@ -79,7 +78,12 @@ def build(detector: Detector) -> gr.Blocks:
         scored = gr.State()
         with gr.Row():
             with gr.Column():
-                text = gr.Textbox(EXAMPLE, label="Text", lines=5, max_lines=12)
+                text = gr.Textbox(
+                    PASSAGES.get(detector.source.config.language),
+                    label="Text",
+                    lines=5,
+                    max_lines=12,
+                )
                 with gr.Row():
                     upload = gr.UploadButton(
                         "Upload a text file", type="binary", file_types=[*KINDS["text"]]

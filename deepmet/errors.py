@@ -4,6 +4,14 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib.util import find_spec
+
+EXTRAS = {
+    "demo": ["gradio"],
+    "fast": ["openvino", "nncf"],
+    "plots": ["matplotlib"],
+    "ru": ["pymorphy3", "razdel", "natasha", "gensim", "sklearn"],
+}
 
 
 class DeepMetError(ValueError):
@@ -41,8 +49,15 @@ def one_line_errors(program: str) -> Iterator[None]:
         raise SystemExit(1) from None
 
 
-def missing_extra(extra: str, feature: str) -> DeepMetError:
-    """The error for a feature whose optional packages are not installed."""
-    return DeepMetError(
-        f'{feature} needs the `{extra}` extra: run `pip install ".[{extra}]"` in the DeepMet folder'
-    )
+def has_extra(extra: str) -> bool:
+    """Whether an extra's packages are installed."""
+    return all(map(find_spec, EXTRAS[extra]))
+
+
+def require_extra(extra: str, feature: str) -> None:
+    """Refuse a feature whose optional packages are not installed."""
+    if not has_extra(extra):
+        raise DeepMetError(
+            f"{feature} needs the `{extra}` extra: "
+            f'run `pip install ".[{extra}]"` in the DeepMet folder'
+        )

@@ -9,6 +9,10 @@ import simplemma
 @lru_cache(maxsize=1 << 17)
 def lemma(word: str, pos: str | None, language: str) -> str:
     """A word's lemma in lower case."""
+    if language == "ru":
+        from processing_deepmet import plain_russian  # It imports torch, which takes seconds.
+
+        return plain_russian(simplemma.lemmatize(plain_russian(word).lower() or word, "ru")).lower()
     plain = unicodedata.normalize("NFKC", word).replace("’", "'").replace("\xad", "").lower()
     if not plain.strip():
         return word

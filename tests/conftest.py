@@ -75,7 +75,7 @@ def detector(passage_run):
 def data():
     """The folder of real corpora, which the project cannot hold."""
     if not os.environ.get("DEEPMET_DATA"):
-        pytest.skip("set DEEPMET_DATA to a folder with vua/, mohx/ and trofi/")
+        pytest.skip("set DEEPMET_DATA to a folder with vua/, mohx/, trofi/ and russian/")
     return Path(os.environ["DEEPMET_DATA"])
 
 

@@ -17,6 +17,7 @@ from processing_deepmet import split_sentences, word_spans
 
 ROOT = Path(__file__).parent.parent
 SAMPLE = ROOT / "examples" / "corpus"
+RUSSIAN = ROOT / "examples" / "russian"
 TEXT = (ROOT / "examples" / "text.txt").read_text(encoding="utf-8")
 SPECIAL = ["<s>", "<pad>", "</s>", "<unk>", "<mask>"]
 
@@ -34,7 +35,8 @@ def build_encoder(kind, folder):
         model = json.loads(bpe.to_str())["model"]
         tokenizer = RobertaTokenizer(vocab=model["vocab"], merges=list(map(tuple, model["merges"])))
     elif kind == "xlm-roberta":
-        pieces = [*SPECIAL, "▁", "▁the", "ed", *letters]
+        russian = map(chr, [*range(ord("А"), ord("я") + 1), ord("ё")])
+        pieces = [*SPECIAL, "▁", "▁the", "ed", *letters, *russian]
         tokenizer = XLMRobertaTokenizer(vocab=[(piece, -1.0) for piece in pieces])
     else:
         pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "the", *letters]

@@ -107,7 +107,7 @@ def test_a_users_own_ensemble_converts_too(passage_run, warm, monkeypatch):
     ("has_bf16", "name"), [(True, "torch-cpu-bf16"), (False, "torch-cpu-fp32")]
 )
 def test_without_the_extra_the_cpu_decides(passage_run, monkeypatch, has_bf16, name):
-    monkeypatch.setattr("deepmet.backends.find_spec", lambda name: None)
+    monkeypatch.setattr("deepmet.errors.find_spec", lambda name: None)
     monkeypatch.setattr("deepmet.backends.bf16_helps", lambda on_cpu: has_bf16)
     assert Detector.from_pretrained(passage_run, precision="auto", device="cpu").backend == name
     with pytest.raises(DeepMetError, match=r"\[fast\]"):

@@ -109,5 +109,5 @@ def test_help_does_not_import_torch():
 
 def test_a_missing_extra_is_named(capsys, monkeypatch):
     monkeypatch.delenv("DEEPMET_TRACEBACK", raising=False)
-    monkeypatch.setattr("deepmet.cli.demo.find_spec", lambda name: None)
+    monkeypatch.setattr("deepmet.errors.find_spec", lambda name: None)
     assert 'pip install ".[demo]"' in cli(capsys, "demo")[2]

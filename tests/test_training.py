@@ -202,6 +202,19 @@ def test_distillation(run, request, encoder, corpus, tmp_path, fitted, monkeypat
     assert not any(labelled)
 
 
+def test_a_teachers_folds_can_label_as_merged_groups(
+    encoder, corpus, passage_run, tmp_path, fitted
+):
+    (tmp_path / "t.jsonl").write_text("\n".join(json.dumps({"text": t}) for t in (TEXT, TEXT)))
+    flags = f"--teacher {passage_run} --unlabelled {tmp_path}/t.jsonl --teacher_merge"
+    for size, same_as in ((2, "merged-0-1"), (1, "")):
+        run_train(encoder, corpus, tmp_path / str(size), f"{flags} {size}")
+        expected = scores(Detector.from_pretrained(passage_run / same_as)(TEXT))
+        assert fitted["student"][1]["truth"].tolist() == pytest.approx(expected, abs=1e-4)
+    with pytest.raises(DeepMetError, match="must divide"):
+        run_train(encoder, corpus, tmp_path / "3", f"{flags} 3")
+
+
 @pytest.mark.parametrize("flags", ["", "--lora_rank 2"])
 def test_continued_training_starts_from_the_model(passage_run, corpus, detector, tmp_path, flags):
     flags += f" --from_model {passage_run}/fold-0 --folds 2"

@@ -1,13 +1,12 @@
 """What runs a model: torch in fp32 or bf16, or OpenVINO in int8. One pipeline wraps them all."""
 
 import os
-from importlib.util import find_spec
 from typing import Any
 
 import torch
 
 from deepmet.backends.bf16 import Bf16Model, bf16_helps
-from deepmet.errors import DeepMetError, missing_extra, notify
+from deepmet.errors import DeepMetError, has_extra, notify, require_extra
 from deepmet.models.loading import ModelSource
 from pipeline_deepmet import TASK, MetaphorDetectionPipeline
 
@@ -35,14 +34,13 @@ def open_backend(
         raise DeepMetError(f"precision must be one of {', '.join(PRECISIONS)}, not {precision!r}")
     device = torch.device(device or ("cpu" if precision == "int8" else _best_device()))
     on_cpu = device.type == "cpu"
-    installed = all(map(find_spec, ("openvino", "nncf")))
     possible = on_cpu and source.config.reading == "passage"
-    if precision == "int8" and not installed:
-        raise missing_extra("fast", "int8")
+    if precision == "int8":
+        require_extra("fast", "int8")
     if precision == "int8" and not possible:
         raise DeepMetError("int8 is for models in the passage reading, on a CPU")
 
-    if precision in ("auto", "int8") and installed and possible:
+    if precision in ("auto", "int8") and has_extra("fast") and possible:
         from deepmet.backends.int8 import Int8Model, Unavailable
 
         try:

@@ -37,6 +37,12 @@ def cache_folder() -> Path:
     return Path(os.environ.get("DEEPMET_CACHE") or Path(home, "deepmet"))
 
 
+def calibration_file(source: ModelSource) -> Path:
+    """The project's own sample in the model's language or, without one, in English."""
+    own = HERE / "calibration" / f"{source.config.language}.txt"
+    return own if own.exists() else own.with_stem("en")
+
+
 class Int8Model:
     """Stands in for the torch model inside the pipeline."""
 
@@ -76,7 +82,7 @@ class Int8Model:
 
 def _recipe_digest(source: ModelSource) -> str:
     """Everything but the weights that shapes the converted model."""
-    files = [Path(modeling_deepmet.__file__), HERE / "quantize.py", HERE / "calibration.txt"]
+    files = [Path(modeling_deepmet.__file__), HERE / "quantize.py", calibration_file(source)]
     config: dict[str, Any] = source.config.to_dict()
     switches = sorted((k, v) for k, v in config.items() if k.startswith(("use_", "local_")))
     facts = [switches, version("openvino"), version("nncf"), *(f.read_bytes() for f in files)]

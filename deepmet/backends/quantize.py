@@ -6,13 +6,11 @@ from typing import Any
 
 import torch
 
-from deepmet.backends.int8 import CHECK_FILE, MODEL_FILE
+from deepmet.backends.int8 import CHECK_FILE, MODEL_FILE, calibration_file
 from deepmet.backends.runtime import INPUTS, compile_model, openvino
 from deepmet.files import write_json
 from deepmet.models.loading import ModelSource
 from processing_deepmet import DeepMetProcessor, split_sentences
-
-CALIBRATION = Path(__file__).with_name("calibration.txt")
 
 
 class Positional(torch.nn.Module):
@@ -33,7 +31,7 @@ class Positional(torch.nn.Module):
 
 def calibration_batches(source: ModelSource) -> list[list[torch.Tensor]]:
     """The project's own sample, as running text, in lower case, and a sentence at a time."""
-    text, language = CALIBRATION.read_text(encoding="utf-8"), source.config.language
+    text, language = calibration_file(source).read_text(encoding="utf-8"), source.config.language
     sentences = list(split_sentences(text, language))
     passages = [sentences, list(split_sentences(text.lower(), language))]
     passages += [[sentence] for sentence in sentences[::2]]

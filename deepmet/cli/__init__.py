@@ -10,7 +10,7 @@ from deepmet.cli.shared import Parser
 from deepmet.errors import one_line_errors
 
 COMMANDS = """tag convert count lemmas concordance explain review correct agree
-    evaluate plot export demo""".split()
+    evaluate plot export demo ru""".split()
 
 
 def main(argv: Sequence[str] | None = None) -> None:

@@ -3,7 +3,8 @@
 import argparse
 from pathlib import Path
 
-from deepmet.cli.shared import add_study_argument, check_output
+from deepmet.cli.shared import add_study_argument
+from deepmet.outputs import check_output
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -1,11 +1,11 @@
 """Count metaphor-related words per 1,000 words, with 95 per cent intervals."""
 
 import argparse
-from importlib.util import find_spec
 from pathlib import Path
 
-from deepmet.cli.shared import add_study_argument, add_table_arguments, check_output, print_table
-from deepmet.errors import missing_extra
+from deepmet.cli.shared import add_study_argument, add_table_arguments, print_table
+from deepmet.errors import require_extra
+from deepmet.outputs import check_output
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -22,8 +22,8 @@ def run(args: argparse.Namespace) -> None:
     from deepmet import study
 
     check_output(args.chart, args.overwrite, [args.study])
-    if args.chart and find_spec("matplotlib") is None:
-        raise missing_extra("plots", "A chart")
+    if args.chart:
+        require_extra("plots", "A chart")
     rows = study.count(study.read(args.study), args.by, args.pos)
     if args.chart:
         from deepmet.figures import save_figure

@@ -1,10 +1,9 @@
 """Try a model in the browser."""
 
 import argparse
-from importlib.util import find_spec
 
 from deepmet.cli.shared import add_model_arguments, load_detector
-from deepmet.errors import missing_extra
+from deepmet.errors import require_extra
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -16,8 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     """Run the subcommand."""
-    if find_spec("gradio") is None:
-        raise missing_extra("demo", "The demo")
+    require_extra("demo", "The demo")
     from deepmet.demo import launch
 
     launch(load_detector(args), args.host, args.port)

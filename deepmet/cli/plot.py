@@ -1,11 +1,10 @@
 """Draw a corpus's distributions, or a run's precision, recall and F1 against alpha."""
 
 import argparse
-from importlib.util import find_spec
 from pathlib import Path
 
-from deepmet.cli.shared import check_output
-from deepmet.errors import missing_extra
+from deepmet.errors import require_extra
+from deepmet.outputs import check_output
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,8 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     """Run the subcommand."""
-    if find_spec("matplotlib") is None:
-        raise missing_extra("plots", "Plotting")
+    require_extra("plots", "Plotting")
     from deepmet.evaluation.plots import draw
     from deepmet.figures import save_figure
 

@@ -3,12 +3,11 @@
 import argparse
 import gc
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from deepmet.errors import DeepMetError
-from deepmet.files import check_free
 from deepmet.formats import FORMATS
 
 if TYPE_CHECKING:
@@ -62,20 +61,6 @@ def add_output_arguments(parser: argparse.ArgumentParser) -> None:
     add("--format", choices=FORMATS, help="default: by the extension of -o, or text")
     add("-o", "--output", type=Path, metavar="FILE", help="write here, not to standard output")
     add("--overwrite", action="store_true", help="replace the output file if it exists")
-
-
-def check_output(output: Path | None, overwrite: bool, inputs: Iterable[Path]) -> None:
-    """Refuse an output that is there already. An input or a reviewer's work is never replaced."""
-    if output is None or not output.exists():
-        return
-    if any(file.exists() and file.samefile(output) for file in inputs):
-        raise DeepMetError(f"{output} is also an input, and is never overwritten")
-    if not output.is_file():
-        raise DeepMetError(f"{output} is no plain file: give the name of one")
-    check_free(output, overwrite)
-    from deepmet.inputs.reviewed import check_not_reviewed
-
-    check_not_reviewed(output)
 
 
 def add_study_argument(parser: argparse.ArgumentParser) -> None:

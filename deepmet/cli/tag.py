@@ -6,9 +6,9 @@ import sys
 from deepmet.cli.shared import (
     add_model_arguments,
     add_output_arguments,
-    check_output,
     load_detector,
 )
+from deepmet.outputs import check_output
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

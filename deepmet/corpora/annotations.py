@@ -1,11 +1,12 @@
 """What every corpus reader gives: sentences as people type them, with labelled words."""
 
+import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from deepmet.inputs.detokenize import detokenize
 from deepmet.inputs.labels import UNLABELLED
-from processing_deepmet import is_word
+from processing_deepmet import ALPHANUMERIC, is_word, plain_russian
 
 # The Verb track's targets are in the All-POS track too. Words on no track are never scored.
 VERB, ALL_POS, NO_TRACK = "verb", "all_pos", "none"
@@ -57,3 +58,9 @@ def from_tokens(
         if is_word(text[start:end])
     ]
     return AnnotatedSentence(document, sentence_id, text, words)
+
+
+def wording(text: str) -> str:
+    """A key that duplicates share, whatever their case, spacing and punctuation."""
+    letters = "".join(ALPHANUMERIC.findall(plain_russian(text).casefold()))
+    return hashlib.sha256(letters.encode()).hexdigest()[:16]

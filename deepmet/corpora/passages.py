@@ -44,14 +44,17 @@ def to_passages(triples: pd.DataFrame, alone: bool = False) -> list[list[Sentenc
     return passages
 
 
-def assign_folds(triples: pd.DataFrame, count: int, seed: int) -> "pd.Series[int]":
-    """Deal the blocks that hold a target out to `count` folds. The rest are in no fold."""
-    blocks = sorted(set(targets(triples)["block"]))
-    if len(blocks) < count:
+def assign_folds(
+    triples: pd.DataFrame, count: int, seed: int, by: str = "block"
+) -> "pd.Series[int]":
+    """Deal the blocks (or other groups) with a target out to folds. The rest are in no fold."""
+    groups = sorted(set(targets(triples)[by]))
+    if len(groups) < count:
+        advice = ", or preprocess it with a smaller --block_size" if by == "block" else ""
         raise DeepMetError(
-            f"the corpus has {len(blocks)} labelled blocks of sentences, too few for {count} "
-            "folds: lower --num_folds, or preprocess it with a smaller --block_size"
+            f"the corpus has {len(groups)} labelled {by}s, too few for {count} folds: "
+            f"lower --num_folds{advice}"
         )
-    random.Random(seed).shuffle(blocks)
-    folds = {block: number % count for number, block in enumerate(blocks)}
-    return triples["block"].map(folds).fillna(NO_FOLD).astype(int)
+    random.Random(seed).shuffle(groups)
+    folds = {group: number % count for number, group in enumerate(groups)}
+    return triples[by].map(folds).fillna(NO_FOLD).astype(int)

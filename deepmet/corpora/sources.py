@@ -8,6 +8,7 @@ from deepmet.corpora.annotations import AnnotatedSentence, Splits
 from deepmet.corpora.conll import read_labelled_conll
 from deepmet.corpora.marked import read_marked
 from deepmet.corpora.review_sheet import read_review_sheet
+from deepmet.corpora.russian_verbs import read_russian_verbs
 from deepmet.corpora.shared_task import read_toefl, read_vua
 from deepmet.corpora.verb_sets import read_verb_set
 from deepmet.corpora.vuamc import read_vuamc
@@ -25,6 +26,7 @@ class Source:
     name: str = ""
     credit: str = "not stated"
     terms: str = "not stated"
+    language: str = "en"
 
 
 SOURCES = {
@@ -34,6 +36,9 @@ SOURCES = {
     "mohx": Source(read_verb_set, "MOH-X", "Mohammad, Shutova and Turney; cleaned by Gao et al."),
     "trofi": Source(
         read_verb_set, "TroFi", "Birke and Sarkar; formatted by Gao et al.", "GPL; WSJ text"
+    ),
+    "russian": Source(
+        read_russian_verbs, "Russian verbs", "Badryzlova and Panicheva", language="ru"
     ),
     "marked": Source(read_marked),
     "conll": Source(read_labelled_conll),

@@ -1,6 +1,5 @@
 """Build (sentence, query, label) triples from annotated sentences."""
 
-import hashlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -8,10 +7,11 @@ from typing import Any
 from datasets import ClassLabel, Dataset, Features, Value
 
 from configuration_deepmet import LABELS
-from deepmet.corpora.annotations import ALL_POS, NO_TRACK, VERB, AnnotatedSentence
-from deepmet.errors import DeepMetError
+from deepmet.corpora.annotations import ALL_POS, NO_TRACK, VERB, AnnotatedSentence, wording
+from deepmet.corpora.store import CorpusInfo
+from deepmet.errors import DeepMetError, require_extra
 from deepmet.inputs.labels import UNLABELLED
-from processing_deepmet import ALPHANUMERIC, Sentence, add_tags, clause_of
+from processing_deepmet import Sentence, add_tags, clause_of
 
 CONTENT_POS = {"VERB", "NOUN", "PROPN", "ADJ", "ADV"}
 FEATURES = Features(
@@ -26,14 +26,17 @@ FEATURES = Features(
 
 def build_triples(
     annotated: Sequence[AnnotatedSentence],
-    spacy_model: str,
+    info: CorpusInfo,
     block_size: int = 25,
     content_words_only: bool = False,
 ) -> Dataset:
     """One row for each word, in reading order. A word that nobody annotated has the label -1."""
     annotated = [sentence for sentence in annotated if sentence.words]
     sentences = [Sentence(s.text, [(w.start, w.end) for w in s.words]) for s in annotated]
-    add_tags(sentences, spacy_model)
+    if info.language == "ru":
+        _add_russian_tags(sentences, annotated)
+    else:
+        add_tags(sentences, info.spacy_model)
     rows = []
     seen: Counter[str] = Counter()
     for source, tagged in zip(annotated, sentences, strict=True):
@@ -43,7 +46,7 @@ def build_triples(
         shared = {
             "document": document,
             "genre": source.genre,
-            "block": _wording(source.text) if source.lone else f"{document}/{number // block_size}",
+            "block": wording(source.text) if source.lone else f"{document}/{number // block_size}",
             "sentence_number": number,
             "sentence": source.text,
         }
@@ -55,10 +58,13 @@ def build_triples(
     return Dataset.from_dict({key: [row[key] for row in rows] for key in FEATURES}, FEATURES)
 
 
-def _wording(text: str) -> str:
-    """A key that duplicates share, whatever their case, spacing and punctuation."""
-    letters = "".join(ALPHANUMERIC.findall(text.casefold()))
-    return hashlib.sha256(letters.encode()).hexdigest()[:16]
+def _add_russian_tags(sentences: list[Sentence], sources: Sequence[AnnotatedSentence]) -> None:
+    require_extra("ru", "A Russian corpus")
+    from deepmet.russian.morphology import reading
+
+    for sentence, source in zip(sentences, sources, strict=True):
+        forms = (reading(source.text[w.start : w.end], w.track == VERB) for w in source.words)
+        sentence.tags = [(form.pos, form.fgpos) for form in forms]
 
 
 def _queries(

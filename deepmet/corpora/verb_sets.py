@@ -1,11 +1,13 @@
 """MOH-X and TroFi: lone sentences, each with one labelled verb."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from deepmet.corpora.annotations import NO_TRACK, VERB, AnnotatedSentence, from_tokens
 from deepmet.errors import DeepMetError
 from deepmet.inputs.labels import UNLABELLED, parse_label
 from deepmet.inputs.tables import read_table
+from processing_deepmet import is_word
 
 
 def read_verb_set(path: Path) -> list[AnnotatedSentence]:
@@ -13,13 +15,21 @@ def read_verb_set(path: Path) -> list[AnnotatedSentence]:
     sentences = []
     for number, row in enumerate(read_table(path, ["sentence", "verb_idx", "label"]), 1):
         tokens, index = row["sentence"].split(), row.whole_number("verb_idx")
-        sentence = from_tokens(path.stem, str(number), tokens, [UNLABELLED] * len(tokens))
-        sentence.lone = True
-        for word in sentence.words:
-            word.track = NO_TRACK
-        verb = next((word for word in sentence.words if word.position == index + 1), None)
-        if verb is None:
+        if not is_word("".join(tokens[index : index + 1])):
             raise DeepMetError(f"{row.place}: verb_idx {index} points at no word of the sentence")
-        verb.label, verb.track = parse_label(row["label"], row.place), VERB
-        sentences.append(sentence)
+        label = parse_label(row["label"], row.place)
+        sentences.append(one_verb(path.stem, number, tokens, index, label))
     return sentences
+
+
+def one_verb(
+    document: str, number: int, tokens: Sequence[str], index: int, label: int
+) -> AnnotatedSentence:
+    """A lone sentence in which only the token at `index` has a label."""
+    sentence = from_tokens(document, str(number), tokens, [UNLABELLED] * len(tokens))
+    sentence.lone = True
+    for word in sentence.words:
+        word.track = NO_TRACK
+        if word.position == index + 1:
+            word.label, word.track = label, VERB
+    return sentence

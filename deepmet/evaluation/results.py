@@ -12,7 +12,8 @@ def track_results(
 ) -> list[Result]:
     """One result for each track that has targets. Without `alpha`, each triple has its own."""
     results = []
-    for track in TRACKS:
+    only_verbs = len(targets(scored)) == len(targets(scored, "Verb"))
+    for track in ["Verb"] if only_verbs else TRACKS:
         if len(rows := targets(scored, track)):
             shares = score_at(
                 rows["alpha"] if alpha is None else alpha, rows["score"], rows["label"]

@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 
 from deepmet.corpora.annotations import NO_TRACK
 from deepmet.corpora.passages import TRACKS, to_passages
-from deepmet.errors import DeepMetError
 from deepmet.files import staged
 from deepmet.inputs.tables import as_cell, read_table
 from pipeline_deepmet import MetaphorDetectionPipeline, Request, Verdict, is_metaphor
@@ -85,11 +84,8 @@ def save_scores(scored: pd.DataFrame, file: Path) -> None:
 
 def load_scores(file: Path) -> pd.DataFrame:
     """Read what `save_scores` wrote."""
-    rows = []
-    for row in read_table(file, SCORE_COLUMNS):
-        try:
-            label, score = (float(row[key].replace(",", ".")) for key in ("label", "score"))
-        except ValueError:
-            raise DeepMetError(f"{row.place}: the label or the score is no number") from None
-        rows.append((row["id"], row["track"], int(label), score))
+    rows = [
+        (row["id"], row["track"], int(row.number("label")), row.number("score"))
+        for row in read_table(file, SCORE_COLUMNS)
+    ]
     return pd.DataFrame(rows, columns=SCORE_COLUMNS)

@@ -7,7 +7,8 @@ from typing import BinaryIO
 
 from deepmet.analysis import Analysis
 from deepmet.errors import DeepMetError
-from deepmet.files import check_free, staged
+from deepmet.files import staged
+from deepmet.outputs import check_output
 
 # Each format's extension and module. Modules are imported when they are needed.
 FORMATS = {
@@ -44,9 +45,6 @@ def write(
 ) -> None:
     """Write analyses to a file, whole or not at all. By default, its extension picks the format."""
     name = format_of(Path(path), format)
-    from deepmet.inputs.reviewed import check_not_reviewed
-
-    check_free(Path(path), overwrite)
-    check_not_reviewed(Path(path))
+    check_output(Path(path), overwrite)
     with staged(Path(path)) as draft, draft.open("wb") as stream:
         write_to(stream, analyses, name)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from deepmet.analysis import Analysis, Document, Provenance, Word
+from deepmet.analysis import Analysis, Document, Provenance, Word, with_verbal_metaphor
 from deepmet.errors import DeepMetError
 from deepmet.files import read_text
 from deepmet.inputs.documents import from_json, json_lines
@@ -28,9 +28,11 @@ def write_line(
     head = {"id": document.id, "text": document.text, "model": vars(model)}
     head |= {key: value for key in ("columns", "tokens") if (value := getattr(document, key))}
     stream.write(_encode(head)[:-1] + b', "words": [')
+    sentences: list[int] = []
     for number, words in enumerate(filter(None, parts)):
         stream.write(b", " * bool(number) + _encode(list(map(_as_dict, words)))[1:-1])
-    stream.write(b"]}\n")
+        sentences += with_verbal_metaphor(words)
+    stream.write(b'], "verbal_metaphor_sentences": ' + _encode(sentences) + b"}\n")
 
 
 def read(path: str | Path) -> Iterator[Analysis]:

@@ -8,7 +8,7 @@ from deepmet.analysis import Analysis
 from deepmet.lemmas import lemma
 
 OWN_COLUMNS = """id word lemma pos score metaphor reviewed start end sentence_number sentence
-    model model_version alpha backend""".split()
+    model model_version alpha backend sentence_has_verbal_metaphor""".split()
 
 
 def word_rows(analyses: Iterable[Analysis]) -> Iterator[list[Any]]:
@@ -19,7 +19,8 @@ def word_rows(analyses: Iterable[Analysis]) -> Iterator[list[Any]]:
     for analysis in analyses:
         model = analysis.model
         shared = [model.name, model.version, model.alpha, model.backend]
-        shared += [plain(analysis.columns.get(name)) for name in names]
+        columns = [plain(analysis.columns.get(name)) for name in names]
+        holding = set(analysis.verbal_metaphor_sentences)
         for word in analysis.words:
             left, right = analysis.around(word)
             yield [
@@ -31,6 +32,7 @@ def word_rows(analyses: Iterable[Analysis]) -> Iterator[list[Any]]:
                 ),
                 *(word.score, int(word.metaphor), int(word.reviewed), word.start, word.end),
                 *(word.sentence, left + word.text + right, *shared),
+                *(int(word.sentence in holding), *columns),
             ]
 
 

@@ -1,10 +1,10 @@
-"""Put tokenised English back together, so that the encoder trains on text as people type it."""
+"""Put tokenised text back together, so that the encoder trains on text as people type it."""
 
 import re
 from collections.abc import Sequence
 
 TREEBANK = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "``": "“", "''": '"'}
-OPENING = {"(", "[", "{", "‘", "“", "«", "$", "£", "€"}
+OPENING = {"(", "[", "{", "‘", "“", "„", "«", "$", "£", "€"}
 CLOSING = re.compile(r"[.,;:!?)\]}’”»%]+|['’](s|m|d|re|ve|ll)|n['’]t", re.IGNORECASE)
 SPLIT_WORDS = {("gon", "na"), ("wan", "na"), ("got", "ta")}
 

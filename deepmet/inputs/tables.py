@@ -36,6 +36,15 @@ class Row:
     def __getitem__(self, column: str) -> str:
         return self.cells.get(column, "").strip()
 
+    def number(self, column: str) -> float:
+        """A cell that holds a number, with a decimal point or comma."""
+        try:
+            return float(self[column].replace(",", "."))
+        except ValueError:
+            raise DeepMetError(
+                f"{self.place}: {column} is {self[column]!r}, not a number"
+            ) from None
+
     def whole_number(self, column: str) -> int:
         """A cell that holds 0 or more, as a spreadsheet may have saved it."""
         digits = self[column].removesuffix(".0").removesuffix(",0")

@@ -1,6 +1,7 @@
 """A model card, filled from a run's record and from what the model really answers."""
 
 import hashlib
+import json
 from pathlib import Path
 from typing import Any
 
@@ -10,22 +11,19 @@ from deepmet.errors import notify
 from deepmet.evaluation.metrics import MEASURES
 from deepmet.files import read_text, write_text
 from deepmet.models.record import Record
+from deepmet.samples import SENTENCES
 from pipeline_deepmet import MetaphorDetectionPipeline
 
 TEMPLATE = Path(__file__).with_name("card.md")
 SEAL = "<!-- generated card "
-EXAMPLES = [
-    "Inflation devoured their savings.",
-    "The wolves devoured the deer.",
-    "She attacked every weak point in my argument, and it soon collapsed.",
-]
 
 
 def make_card(
     pipeline: MetaphorDetectionPipeline, record: Record, repo: str | None, bundled: bool = False
 ) -> str:
     """The card of the repo with this Hub id, of a folder, or of a model in its small form."""
-    outputs = pipeline(EXAMPLES)
+    examples = SENTENCES.get(pipeline.config.language, SENTENCES["en"])
+    outputs = pipeline(examples)
     non_commercial = any("non-commercial" in corpus["terms"] for corpus in record.corpora)
     data = ModelCardData(
         model_name=repo.rpartition("/")[2] if repo else "deepmet",
@@ -38,7 +36,7 @@ def make_card(
         base_model=record.base_model,
         metrics=list(MEASURES),
         eval_results=_eval_results(record) or None,
-        widget=[_widget(text, found) for text, found in zip(EXAMPLES, outputs, strict=True)],
+        widget=[_widget(text, found) for text, found in zip(examples, outputs, strict=True)],
     )
     card = ModelCard.from_template(
         data,
@@ -48,7 +46,7 @@ def make_card(
         repo=repo or ("DIR" if bundled else "path/to/this/folder"),
         bundled=bundled,
         non_commercial=non_commercial,
-        example=EXAMPLES[0],
+        example=json.dumps(examples[0], ensure_ascii=False),
         example_output=outputs[0],
     )
     return str(card) + "\n"

@@ -10,8 +10,8 @@ from deepmet.errors import DeepMetError
 from deepmet.files import check_free, staged
 from deepmet.formats import csv_table, xlsx_table
 from deepmet.inputs.labels import UNLABELLED, parse_label
-from deepmet.inputs.reviewed import SHEET_COLUMNS
 from deepmet.inputs.tables import read_table
+from deepmet.outputs import SHEET_COLUMNS
 from deepmet.study.counts import counted
 
 FORMAT_VERSION = 1

@@ -23,7 +23,9 @@ class ModelArguments:
     encoder: str = option("FacebookAI/roberta-base", "A RoBERTa, XLM-R or BERT: Hub id or folder.")
     encoder_revision: str | None = option(None, "The encoder's commit on the Hub.")
     num_layers: int | None = option(None, "Keep only the encoder's first layers.")
-    from_model: str | None = option(None, "Go on from a DeepMet model: en, a folder or a Hub id.")
+    from_model: str | None = option(
+        None, "Go on from a DeepMet model: en, ru, a folder or a Hub id."
+    )
     lora_rank: int = option(0, "The rank of LoRA on every linear layer. 0 trains all weights.")
 
 
@@ -48,8 +50,14 @@ class DataArguments:
     """What to train on."""
 
     corpus: Path = field(metadata={"help": "A folder that preprocess.py wrote."})
+    running_text: Path | None = option(
+        None, "If --corpus holds chosen examples: a corpus of running text, in any language."
+    )
     num_folds: int = option(10, "Folds of the cross-validation.")
     folds: list[int] | None = option(None, "The folds to train, from 0. By default, all.")
+    fold_by: str = option(
+        "block", "What a fold takes whole.", choices=["block", "document", "genre"]
+    )
     target_weight: float = option(1.0, "Weight of the tracks' targets against other words.")
     targets_only: str = option("no", "Train on one track alone.", choices=["no", "All-POS", "Verb"])
     lone_share: float = option(0.2, "Share of the windows whose sentences are read apart.")
@@ -63,6 +71,12 @@ class DataArguments:
     )
     unlabelled_credit: str = option("not stated", "Who compiled that text, for the model card.")
     unlabelled_terms: str = option("not stated", "Its terms of use, for the model card.")
+    teacher_merge: int | None = option(None, "Merge the teacher's folds, so many into each model.")
+    teacher_precision: str | None = option(
+        None,
+        "The teacher's back end. By default, as in training.",
+        choices=["fp32", "bf16", "int8"],
+    )
     teacher_cache: Path | None = option(None, "Where to keep the teacher's scores, to share them.")
 
     def __post_init__(self) -> None:
@@ -72,6 +86,8 @@ class DataArguments:
             raise DeepMetError("--teacher and --unlabelled go together")
         if self.teacher and (self.folds or self.cross_test or self.merge_folds):
             raise DeepMetError("a student has no folds: leave their options out with --teacher")
+        if self.teacher and self.running_text:
+            raise DeepMetError("a student takes its teacher's balance: leave out --running_text")
         if not set(self.folds or ()) <= set(range(self.num_folds)):
             raise DeepMetError(f"--folds must be from 0 to {self.num_folds - 1}")
         if not (0 <= self.lone_share <= 1 and 0 <= self.recased_share <= 1):
@@ -95,6 +111,7 @@ class RunArguments(TrainingArguments):
     logging_steps: float = option(100, "Steps between log lines.")
     eval_strategy: str = option("epoch", "When to validate.", choices=["epoch", "steps"])
     save_strategy: str = option("epoch", "When to save a checkpoint.", choices=["epoch", "steps"])
+    load_best_model_at_end: bool = option(True, "Keep the best epoch, and not the last.")
     hub_private_repo: bool | None = option(True, "Keep new Hub repos private.")
 
     def __post_init__(self) -> None:
@@ -102,7 +119,6 @@ class RunArguments(TrainingArguments):
         if self.bf16 is None:
             self.bf16 = not self.fp16 and bf16_helps(self.use_cpu)
         # What the fold logic relies on.
-        self.load_best_model_at_end = True
         self.metric_for_best_model = self.metric_for_best_model or "f1"
         # With three, the last whole checkpoint outlives one that a kill cuts short.
         self.save_total_limit = self.save_total_limit or 3

@@ -47,6 +47,7 @@ def distil(run: Run, teacher: Teacher) -> None:
         label=is_metaphor(answers["score"], alpha).astype(int),
         track=np.where(content, ALL_POS, NO_TRACK),
         weight=np.where(content, run.data.target_weight, 1.0),
+        bias=0.0,
     )
     training = pd.concat([corpus.assign(truth=truth), text[~held_out]], ignore_index=True)
     model, scored = run.fit(STUDENT, training[text.columns], text[held_out])

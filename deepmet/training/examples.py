@@ -30,7 +30,7 @@ RECASED_RUN = 5
 class Examples(torch.utils.data.Dataset[Any]):
     """The rows of some triples, as tagging would read them.
 
-    The triples need two more columns: `truth` (from 0 to 1, negative if unlabelled) and `weight`.
+    The triples need more columns: `truth` (0 to 1, or negative if unlabelled), `weight` and `bias`.
     """
 
     def __init__(self, triples: pd.DataFrame, processor: DeepMetProcessor) -> None:
@@ -41,6 +41,7 @@ class Examples(torch.utils.data.Dataset[Any]):
         self.answers = {
             "labels": torch.tensor([*triples["truth"], -1.0]),
             "weights": torch.tensor([*triples["weight"], 0.0]),
+            "biases": torch.tensor([*triples["bias"], 0.0]),
             "pos_labels": _indices(triples["pos"], UNIVERSAL_POS),
             "fgpos_labels": _indices(triples["fgpos"], processor.config.fgpos_labels),
         }

@@ -1,5 +1,6 @@
 """Turn trained weights into repos with results and cards, and push them. It can be repeated."""
 
+import statistics
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -8,16 +9,16 @@ import pandas as pd
 
 from deepmet.backends import pipeline_for
 from deepmet.errors import DeepMetError, notify
-from deepmet.evaluation.metrics import choose_alpha
 from deepmet.evaluation.results import track_results
 from deepmet.evaluation.scoring import load_scores, score_triples
+from deepmet.models.adapters import Adapter
+from deepmet.models.averaging import mean_adapter, mean_model
 from deepmet.models.encoders import quietly
 from deepmet.models.loading import ModelSource
 from deepmet.models.record import RECORD_FILE, Record, Result
 from deepmet.publishing.card import make_card, write_card
 from deepmet.publishing.hub import Hub
 from deepmet.publishing.repo import describe
-from deepmet.training.merging import merge_folds
 from deepmet.training.run import Run
 from deepmet.training.run_folder import fold_name, merged_name
 from modeling_deepmet import DeepMetEnsemble
@@ -70,15 +71,18 @@ class Finisher:
         corpus = run.corpus.info.name
         scored = pd.concat(load_scores(self.folder.out_of_fold(name)) for name in names)
         config = run.start.config
-        config.alpha = choose_alpha(scored["score"], scored["label"])
+        config.alpha = threshold = run.threshold(scored)
+        if run.balance:
+            folds = (ModelSource.find(self.folder.model(name)) for name in names)
+            config.alpha = statistics.median_low(fold.config.alpha for fold in folds)
         config.folds = [{"subfolder": name} for name in names]
         with quietly():
             ensemble = DeepMetEnsemble.from_pretrained(self.folder.path, config=config)
 
         record = run.record(f"The ensemble of {len(names)} of {run.data.num_folds} folds.")
-        record.results = track_results(scored, config.alpha, corpus, "out-of-fold")
+        record.results = track_results(scored, threshold, corpus, "out-of-fold")
         if run.data.cross_test:
-            record.results += self._cross_test(names, ensemble)
+            record.results += self._cross_test(names)
         if (self.folder.path / RECORD_FILE).exists():
             before = Record.load(self.folder.path / RECORD_FILE)
             if before.summary == record.summary:
@@ -87,16 +91,16 @@ class Finisher:
         describe(self.folder.path, ensemble, run.start.tokenizer, record)
         # An ensemble on the Hub never lacks a fold.
         if self.hub and not self.failures:
-            folds = [
+            places = [
                 {"repo": self.hub.repo(name), "revision": self.commits[name]} for name in names
             ]
             with tempfile.TemporaryDirectory() as draft:
-                describe(Path(draft), ensemble, run.start.tokenizer, record, self.hub.name, folds)
+                describe(Path(draft), ensemble, run.start.tokenizer, record, self.hub.name, places)
                 self._push("ensemble", Path(draft), self.hub.name)
         if run.data.merge_folds:
             name = merged_name(numbers)
             if not self.folder.model(name).exists():
-                merge_folds(run, ensemble, names, name)
+                self._merge(ensemble, names, name)
             self.finish_model(name)
 
     def raise_failures(self) -> None:
@@ -107,9 +111,20 @@ class Finisher:
                 "run the same command again to push it without training"
             )
 
-    def _cross_test(self, names: list[str], ensemble: Any) -> list[Result]:
-        """Pool the folds' tests, each word judged at the α of the fold that scored it."""
-        alphas = [fold.config.alpha for fold in ensemble.folds]
+    def _merge(self, ensemble: Any, folds: list[str], name: str) -> None:
+        """Every labelled word trained some fold, so the merged model takes the ensemble's α."""
+        merged = mean_model(ensemble.folds)
+        merged.config.alpha = ensemble.config.alpha
+        record = self.run.record(f"One model, the mean of the weights of {len(folds)} folds.")
+        adapters = list(map(self.folder.adapter, folds))
+        if all(adapter.exists() for adapter in adapters):
+            adapter = mean_adapter(list(map(Adapter.load, adapters)))
+            self.run.save_adapter(name, adapter, merged.config, record)
+        self.run.save(name, merged, record)
+
+    def _cross_test(self, names: list[str]) -> list[Result]:
+        """Pool the folds' tests, each word judged at the threshold of the fold that scored it."""
+        alphas = [self.run.threshold(load_scores(self.folder.out_of_fold(name))) for name in names]
         tests = [load_scores(self.folder.cross_test(name)) for name in names]
         scored = pd.concat(test.assign(alpha=a) for test, a in zip(tests, alphas, strict=True))
         return track_results(scored, None, self.run.corpus.info.name, "cross-test")
@@ -120,7 +135,7 @@ class Finisher:
             scored = score_triples(
                 pipeline_for(model, run.start.tokenizer), run.corpus.triples("test")
             )
-            alpha = model.config.alpha
+            alpha = run.balance.threshold if run.balance else model.config.alpha
             record.results += track_results(scored, alpha, run.corpus.info.name, "test")
         for result in record.results:
             print(f"{name}: {result}", flush=True)

@@ -1,7 +1,9 @@
 """Train one fold of a cross-validation."""
 
+import pandas as pd
+
 from deepmet.backends import pipeline_for
-from deepmet.evaluation.metrics import choose_alpha
+from deepmet.corpora.passages import targets
 from deepmet.evaluation.results import track_results
 from deepmet.evaluation.scoring import save_scores, score_triples
 from deepmet.training.run import Run
@@ -17,17 +19,20 @@ def train_fold(run: Run, fold: int) -> None:
     name, folds = fold_name(fold), run.data.num_folds
     held_out = run.fold_of == fold
     tested = (run.fold_of == (fold + 1) % folds) & run.data.cross_test
-    model, scored = run.fit(name, run.triples[~held_out & ~tested], run.triples[held_out])
+    training = pd.concat([run.triples[~held_out & ~tested], *run.running_text])
+    model, words = run.fit(name, training, run.triples[held_out])
     if not run.args.should_save:
         return
+    scored = targets(words)
     save_scores(scored, run.folder.out_of_fold(name))
-    alpha = choose_alpha(scored["score"], scored["label"])
+    threshold = run.threshold(scored)
     record = run.record(f"Fold {fold} of a {folds}-fold cross-validation.")
-    record.results = track_results(scored, alpha, run.corpus.info.name, "validation")
+    record.results = track_results(scored, threshold, run.corpus.info.name, "validation")
+    alpha = run.balance.alpha(words) if run.balance else threshold
     model = run.merge_adapter(name, model, alpha, record)
     if run.data.cross_test:
         pipeline = pipeline_for(model, run.start.tokenizer)
         scored = score_triples(pipeline, run.triples[tested])
         save_scores(scored, run.folder.cross_test(name))
-        record.results += track_results(scored, alpha, run.corpus.info.name, "cross-test")
+        record.results += track_results(scored, threshold, run.corpus.info.name, "cross-test")
     run.save(name, model, record)

@@ -17,6 +17,7 @@ from deepmet.corpora.annotations import NO_TRACK
 from deepmet.corpora.passages import TRACKS, assign_folds
 from deepmet.corpora.store import Corpus
 from deepmet.errors import DeepMetError, notify
+from deepmet.evaluation.metrics import choose_alpha
 from deepmet.files import staged
 from deepmet.inputs.documents import read_documents
 from deepmet.inputs.labels import UNLABELLED
@@ -25,6 +26,7 @@ from deepmet.models.encoders import Encoder, quietly
 from deepmet.models.record import Record
 from deepmet.training import lora
 from deepmet.training.arguments import DataArguments, ModelArguments, ReadingArguments, RunArguments
+from deepmet.training.balance import Balance
 from deepmet.training.examples import Examples, RedrawnExamples
 from deepmet.training.run_folder import RunFolder
 from deepmet.training.start import Start
@@ -53,29 +55,38 @@ class Run:
         self.lora_rank, self.data, self.args = model.lora_rank, data, args
         self.folder = RunFolder(Path(args.output_dir))
         self.corpus = Corpus.load(data.corpus)
-        triples = self.corpus.triples("train")
-        self.triples = self._weighted(triples)
+        self.corpora = [self.corpus, *map(Corpus.load, filter(None, [data.running_text]))]
+        triples, *others = (corpus.triples("train") for corpus in self.corpora)
+        self.balance = Balance.between(triples, *others) if others else None
+        self.triples = self._weighted(triples, self.balance.bias if self.balance else 0.0)
+        # Every fold trains on all of these.
+        self.running_text = [self._weighted(other, 0.0) for other in others]
         self.unlabelled = list(read_documents(*data.unlabelled or ()))
         self.teacher = None
         if data.teacher is None:
-            self.fold_of = assign_folds(self.triples, data.num_folds, args.seed)
+            self.fold_of = assign_folds(self.triples, data.num_folds, args.seed, data.fold_by)
         else:
             cache = data.teacher_cache or self.folder.path / "teacher"
-            self.teacher = Teacher(data.teacher, cache, args)
-        self.start = Start.choose(model, reading, self.triples, self.corpus.info)
+            self.teacher = Teacher(data, cache, args)
+        everything = pd.concat([self.triples, *self.running_text])
+        self.start = Start.choose(model, reading, everything, self.corpus.info)
         self.processor = DeepMetProcessor.for_reading(self.start.config, self.start.tokenizer)
 
-        table = triples[TRIPLE_COLUMNS].to_csv(index=False, lineterminator="\n")
         texts = ascii([document.text for document in self.unlabelled])
         self.settings = {
             **self.start.record.settings,
             "lora_rank": model.lora_rank,
-            "corpus": f"{self.corpus.info.name} ({_digest(table)})",
+            "corpus": _identity(self.corpus, triples),
+            "running_text": _identity(self.corpora[1], *others) if others else None,
+            "fold_by": None if data.fold_by == "block" else data.fold_by,
             **{key: getattr(data, key) for key in DATA_SETTINGS},
             "cross_test": data.cross_test or None,
             "teacher": self.teacher and self.teacher.source.version,
+            "teacher_merge": data.teacher_merge,
+            "teacher_precision": data.teacher_precision,
             "unlabelled": self.teacher and f"{len(self.unlabelled)} texts ({_digest(texts)})",
             **{key: getattr(args, key) for key in TRAINER_SETTINGS},
+            "load_best_model_at_end": None if args.load_best_model_at_end else False,
             "processes": args.world_size,
         }
         with args.main_process_first(local=False):
@@ -88,13 +99,14 @@ class Run:
     def record(self, summary: str) -> Record:
         """A record of a model of this run, without results yet."""
         record = replace(self.start.record, summary=summary, settings=self.settings, results=[])
-        record.add_corpora([{k: getattr(self.corpus.info, k) for k in ("name", "credit", "terms")}])
+        keys = ("name", "credit", "terms")
+        record.add_corpora([{key: getattr(c.info, key) for key in keys} for c in self.corpora])
         return record
 
     def fit(
         self, name: str, training: pd.DataFrame, validation: pd.DataFrame
     ) -> tuple[Any, pd.DataFrame]:
-        """Return the model at its best epoch, and its scores for the validation targets."""
+        """Return the model at its best epoch, and the validation triples with their scores."""
         # Every fold starts from the same weights, so that folds can be merged afterwards.
         set_seed(self.args.seed)
         model = self.start.new_model()
@@ -118,6 +130,12 @@ class Run:
         trainer = DeepMetTrainer(model, args, examples, validation)
         scored = trainer.fit()
         return trainer.accelerator.unwrap_model(model, keep_fp32_wrapper=False), scored
+
+    def threshold(self, validation: pd.DataFrame) -> float:
+        """What the corpus is judged at. That is α, unless α is set for other, running text."""
+        if self.balance:
+            return self.balance.threshold
+        return choose_alpha(validation["score"], validation["label"])
 
     def merge_adapter(self, name: str, model: Any, alpha: float, record: Record) -> Any:
         """Return a plain model with its α, and keep its small form if it has one."""
@@ -144,15 +162,20 @@ class Run:
             record.save(draft)
         shutil.rmtree(self.folder.checkpoints(name), ignore_errors=True)
 
-    def _weighted(self, triples: pd.DataFrame) -> pd.DataFrame:
-        """Add what the loss needs: each word's `truth` and `weight`."""
+    def _weighted(self, triples: pd.DataFrame, bias: float) -> pd.DataFrame:
+        """Add what the loss needs: each word's `truth`, `weight` and `bias`."""
         truth = triples["label"].astype(float)
         if self.data.targets_only in TRACKS:
             off_track = ~triples["track"].isin(TRACKS[self.data.targets_only])
             truth[off_track] = UNLABELLED
             triples = triples.assign(track=triples["track"].mask(off_track, NO_TRACK))
         weight = np.where(triples["track"] == NO_TRACK, 1.0, self.data.target_weight)
-        return triples.assign(truth=truth, weight=weight)
+        return triples.assign(truth=truth, weight=weight, bias=bias)
+
+
+def _identity(corpus: Corpus, triples: pd.DataFrame) -> str:
+    table = triples[TRIPLE_COLUMNS].to_csv(index=False, lineterminator="\n")
+    return f"{corpus.info.name} ({_digest(table)})"
 
 
 def _digest(text: str) -> str:

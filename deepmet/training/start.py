@@ -40,7 +40,9 @@ class Start:
     ) -> "Start":
         """Follow the options, for training on these triples."""
         if args.from_model is not None:
-            return cls._from_model(args, reading, _trained_scripts(triples))
+            return cls._from_model(args, reading, _trained_scripts(triples), info.language)
+        if reading.reading == "query" and not info.spacy_model:
+            raise DeepMetError("the query reading needs spaCy's tags, so it is for English only")
         encoder = Encoder.fetch(args.encoder, args.encoder_revision)
         config = DeepMetConfig(
             encoder.config(args.num_layers),
@@ -59,13 +61,18 @@ class Start:
 
     @classmethod
     def _from_model(
-        cls, args: ModelArguments, reading: ReadingArguments, scripts: set[str]
+        cls, args: ModelArguments, reading: ReadingArguments, scripts: set[str], language: str
     ) -> "Start":
         source = ModelSource.find(str(args.from_model))
         config = copy.deepcopy(source.config)
         if config.folds:
             raise DeepMetError(
                 f"{args.from_model} is an ensemble: start from one fold, or merge them"
+            )
+        if config.language != language:
+            raise DeepMetError(
+                f"{args.from_model} is a model for {config.language!r}, and the corpus is in "
+                f"{language!r}: choose another --from_model, or preprocess with another --lang"
             )
         if args != ModelArguments(from_model=args.from_model, lora_rank=args.lora_rank):
             raise DeepMetError(

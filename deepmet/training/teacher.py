@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +12,12 @@ from accelerate import PartialState
 from tqdm.auto import tqdm
 
 from deepmet.backends import open_backend
+from deepmet.errors import DeepMetError
 from deepmet.files import staged
+from deepmet.models.averaging import mean_model
+from deepmet.models.encoders import quietly
 from deepmet.models.loading import ModelSource
+from deepmet.training.arguments import DataArguments
 from processing_deepmet import Passage
 
 PIECE_WORDS = 20_000
@@ -21,18 +26,45 @@ PIECE_WORDS = 20_000
 class Teacher:
     """A model or an ensemble that labels text for a student."""
 
-    def __init__(self, name: str, cache: Path, args: Any) -> None:
-        self.source = ModelSource.find(name)
-        self.cache, self.args = cache, args
+    def __init__(self, data: DataArguments, cache: Path, args: Any) -> None:
+        self.source = ModelSource.find(data.teacher)
+        self.cache, self.args, self.group = cache, args, data.teacher_merge
+        self.precision = data.teacher_precision or ("bf16" if args.bf16 else "fp32")
+        folds = len(self.source.config.folds)
+        if self.group and (self.group < 1 or not folds or folds % self.group):
+            raise DeepMetError(
+                f"--teacher_merge must divide the teacher's folds, which are {folds}"
+            )
 
     def label(self, passages: Sequence[Passage]) -> pd.DataFrame:
-        """The `score`, `pos` and `fgpos` of each query. The processes share out the work."""
-        pieces = [(self._file(piece), piece) for piece in _pieces(passages)]
+        """The `score`, `pos` and `fgpos` of each query."""
+        tables = [self._label(member, passages) for member in self._members]
+        return tables[0].assign(score=sum(table["score"] for table in tables) / len(tables))
+
+    @cached_property
+    def _members(self) -> list[ModelSource]:
+        """The teacher itself or, kept in the cache, each group of its folds as one model."""
+        if not self.group:
+            return [self.source]
+        starts = range(0, len(self.source.config.folds), self.group)
+        folders = [self.cache / f"{self.source.version}-{n}-{n + self.group - 1}" for n in starts]
+        with self.args.main_process_first(local=False):
+            if not all(folder.exists() for folder in folders):
+                folds = self.source.load().folds
+                for start, folder in zip(starts, folders, strict=True):
+                    if not folder.exists():
+                        with staged(folder) as draft, quietly():
+                            mean_model(folds[start : start + self.group]).save_pretrained(draft)
+                            self.source.tokenizer.save_pretrained(draft)
+        return [ModelSource.find(folder) for folder in folders]
+
+    def _label(self, member: ModelSource, passages: Sequence[Passage]) -> pd.DataFrame:
+        """The processes share out the work."""
+        pieces = [(self._file(member, piece), piece) for piece in _pieces(passages)]
         state = PartialState()
         own = pieces[state.process_index :: state.num_processes]
         if missing := [(file, piece) for file, piece in own if not file.exists()]:
-            precision = "bf16" if self.args.bf16 else "fp32"
-            pipeline, _ = open_backend(self.source, precision, self.args.device)
+            pipeline, _ = open_backend(member, self.precision, self.args.device)
             for file, piece in tqdm(missing, "Labelling", disable=self.args.disable_tqdm):
                 scores = pipeline.score(piece)
                 table = {"score": scores.metaphor, "pos": scores.pos, "fgpos": scores.fgpos}
@@ -41,11 +73,11 @@ class Teacher:
         state.wait_for_everyone()
         return pd.concat([pd.read_parquet(file) for file, _ in pieces], ignore_index=True)
 
-    def _file(self, piece: Sequence[Passage]) -> Path:
+    def _file(self, member: ModelSource, piece: Sequence[Passage]) -> Path:
         """Named by the weights and the words, so that a stale score can never be read."""
         words = [[(sentence.text, sentence.spans) for sentence in passage] for passage in piece]
-        key = hashlib.sha256(json.dumps([self.source.version, words]).encode()).hexdigest()
-        return self.cache / f"{key[:24]}.parquet"
+        key = hashlib.sha256(json.dumps([member.version, self.precision, words]).encode())
+        return self.cache / f"{key.hexdigest()[:24]}.parquet"
 
 
 def _pieces(passages: Sequence[Passage]) -> Iterator[list[Passage]]:

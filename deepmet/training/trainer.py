@@ -41,7 +41,7 @@ class DeepMetTrainer(Trainer):
             return super().compute_loss(model, inputs, *args, **kwargs)
 
     def fit(self) -> pd.DataFrame:
-        """Train from the last whole checkpoint. Return the validation targets with a `score`."""
+        """Train from the last whole checkpoint. Return the validation triples with a `score`."""
         with self.args.main_process_first(local=False):
             checkpoint = last_checkpoint(Path(str(self.args.output_dir)))
         with ExitStack() as stack:
@@ -55,13 +55,13 @@ class DeepMetTrainer(Trainer):
         scores: NDArray[np.float64] = np.full(len(self.validation), np.nan)
         answered = numbers[numbers >= 0]
         scores[answered] = probabilities[numbers >= 0]
-        scored = targets(self.validation.assign(score=scores))
-        if len(set(answered)) != len(answered) or scored["score"].isna().any():
+        scored = self.validation.assign(score=scores)
+        if len(set(answered)) != len(answered) or targets(scored)["score"].isna().any():
             raise RuntimeError("validation did not give each word exactly one score")
         return scored
 
     def _validate(self, prediction: EvalPrediction) -> dict[str, float]:
-        scored = self._scored(prediction.predictions, prediction.label_ids)
+        scored = targets(self._scored(prediction.predictions, prediction.label_ids))
         alpha = choose_alpha(scored["score"], scored["label"])
         return {**score_at(alpha, scored["score"], scored["label"]), "alpha": alpha}
 

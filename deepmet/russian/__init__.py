@@ -1,0 +1,1 @@
+"""Russian verbal metaphor after Badryzlova and Panicheva: their corpus and feature classifier."""

@@ -1,0 +1,83 @@
+"""How well a verb fits its window, by word vectors: the paper's Sim, SimV and SimDiff."""
+
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+from zipfile import BadZipFile, ZipFile
+
+import numpy as np
+
+from deepmet.errors import DeepMetError, first_line
+from deepmet.russian.choices import NAVEC
+from deepmet.russian.context import Window
+from deepmet.russian.morphology import Form
+from processing_deepmet import plain_russian
+
+Vectors = Callable[[Form], Any]
+
+
+@cache
+def load_vectors(name: str) -> Vectors:
+    """Look up a word's unit vector, or None: in navec, or in a word2vec file."""
+    table, spellings = _navec() if name == NAVEC else _word2vec(Path(name))
+
+    @cache
+    def vector(form: Form) -> Any:
+        # RusVectōrēs models have keys such as "съедать_VERB".
+        keys = (f"{form.lemma}_{form.pos}", form.lemma)
+        key = next((spellings.get(k, k) for k in keys if spellings.get(k, k) in table), None)
+        return None if key is None else table[key] / (np.linalg.norm(table[key]) or 1)
+
+    return vector
+
+
+def _navec() -> tuple[Any, dict[str, str]]:
+    from natasha import NewsEmbedding
+
+    return NewsEmbedding(), {}
+
+
+def _word2vec(path: Path) -> tuple[Any, dict[str, str]]:
+    """A text or binary file, gzipped or not, or a RusVectōrēs archive. With its words in ё."""
+    from gensim.models import KeyedVectors
+
+    # Absolute, as gensim would download from a name that looks like an address.
+    file = str(path.resolve(strict=True))
+    binary = not {".bin", ".zip"}.isdisjoint(map(str.lower, path.suffixes))
+    try:
+        with TemporaryDirectory() as folder:
+            if path.suffix.lower() == ".zip":
+                with ZipFile(file) as archive:
+                    file = archive.extract("model.bin", folder)
+            table = KeyedVectors.load_word2vec_format(file, binary=binary)
+    except (ValueError, EOFError, KeyError, BadZipFile) as error:
+        raise DeepMetError(
+            f"{path} is no word2vec file (a binary one must end in .bin): {first_line(error)}"
+        ) from error
+    spellings = {plain_russian(key): key for key in table.index_to_key if "ё" in key}
+    return table, {plain: key for plain, key in spellings.items() if plain not in table}
+
+
+def similarities(window: Window, vectors: Vectors, augmented: bool) -> dict[str, float]:
+    """The mean cosine of the window's word pairs, with and without the verb, and their gap.
+
+    A pair with a word that has no vector counts 0 or, `augmented`, as the mean of the others.
+    """
+    found = [vectors(form) for form in (window.forms[window.verb], *window.content)]
+    known = np.array([vector is not None for vector in found])
+    cosines = np.zeros((len(found), len(found)))
+    if known.any():
+        matrix = np.stack([vector for vector in found if vector is not None])
+        cosines[np.ix_(known, known)] = matrix @ matrix.T
+    first, second = np.triu_indices(len(found), 1)
+    pairs, measured = cosines[first, second], known[first] & known[second]
+    if augmented:
+        pairs[~measured] = _mean(pairs[measured])
+    sim, without_verb = _mean(pairs), _mean(pairs[first > 0])
+    return {"Sim": sim, "SimV": without_verb, "SimDiff": sim - without_verb}
+
+
+def _mean(values: Any) -> float:
+    return float(values.mean()) if len(values) else 0.0

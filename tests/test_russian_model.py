@@ -1,0 +1,116 @@
+"""Russian through the shared scripts and interfaces, on a tiny encoder."""
+
+import json
+import math
+
+import pandas as pd
+import pytest
+import torch
+from helpers import RUSSIAN, build_encoder, cli, run_train, scores
+from hypothesis import given
+from hypothesis import strategies as st
+
+pytest.importorskip("pymorphy3", reason="the ru extra is not installed")
+
+import preprocess
+from deepmet import DeepMetError, Detector
+from deepmet.corpora.store import Corpus
+from deepmet.evaluation.scoring import load_scores
+from deepmet.training.balance import Balance
+
+CLEAN = "Ежик съел все яблоки, а оса села на Хлеб. Все это видно им. Кот спит."
+TYPED = {"е": "е ё e é е\u0301 е\u0308", "о": "о o ó о\u0301", "а": "а a а\u0300", "и": "и и\u0301"}
+TYPED |= {"с": "с c", "Е": "Е Ё E", "Х": "Х X", "В": "В B", "К": "К K"}
+
+
+@pytest.fixture(scope="module")
+def russian_corpus(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("russian") / "corpus"
+    paths = ["--input", str(RUSSIAN / "verbs.csv"), "--output_dir", str(folder)]
+    preprocess.main(["--format", "russian", *paths])
+    return folder
+
+
+@pytest.fixture(scope="module")
+def russian_run(tmp_path_factory, russian_corpus, corpus):
+    encoder = build_encoder("xlm-roberta", tmp_path_factory.mktemp("xlm"))
+    flags = f"--running_text {corpus} --fold_by genre --lora_rank 2 --load_best_model_at_end false"
+    return run_train(encoder, russian_corpus, tmp_path_factory.mktemp("ru") / "run", flags)
+
+
+@pytest.fixture(scope="module")
+def russian(russian_run):
+    return Detector.from_pretrained(russian_run / "fold-0", lang="ru")
+
+
+def test_only_the_verb_is_labelled_and_every_word_is_tagged(russian_corpus):
+    corpus = Corpus.load(russian_corpus)
+    triples = corpus.triples("train")
+    first = triples[triples["sentence"] == "Инфляция съела все их сбережения."]
+    assert first["label"].tolist() == [-1, 1, -1, -1, -1]
+    assert first["pos"].tolist()[:2] == ["NOUN", "VERB"]
+    assert (corpus.info.language, (triples["label"] >= 0).sum()) == ("ru", 48)
+
+
+def test_folds_can_hold_whole_verbs_out(russian_run, russian_corpus):
+    verbs = Corpus.load(russian_corpus).triples("train").set_index("id")["genre"]
+    held = [load_scores(russian_run / f"out_of_fold/fold-{n}.csv")["id"] for n in range(3)]
+    assert sorted(tuple(set(verbs[ids])) for ids in held) == [
+        ("взорвать",),
+        ("греть",),
+        ("съедать",),
+    ]
+
+
+def test_the_record_credits_both_corpora_and_judges_at_the_corpus_threshold(russian_run, corpus):
+    record = json.loads((russian_run / "training.json").read_text())
+    assert [entry["name"] for entry in record["corpora"]] == ["Russian verbs", "sample"]
+    share = Corpus.load(corpus).triples("train").query("track == 'verb'")["label"].mean()
+    assert [(r["track"], r["alpha"]) for r in record["results"]] == [("Verb", round(share, 2))]
+    card = (russian_run / "README.md").read_text()
+    assert "only verbs were measured" in card
+    assert 'detect("Инфляция' in card
+
+
+def test_alpha_flags_the_running_texts_share_of_the_other_verbs():
+    others = pd.DataFrame({"pos": "VERB", "label": -1, "score": [n / 100 for n in range(100)]})
+    rest = pd.DataFrame({"pos": ["NOUN", "VERB"] * 50, "label": [-1, 1] * 50, "score": 0.99})
+    balance = Balance(chosen=0.5, running=0.25)
+    assert balance.alpha(pd.concat([others, rest])) == 0.75
+    assert (balance.bias, balance.threshold) == (pytest.approx(math.log(3)), 0.25)
+
+
+def test_the_bias_moves_the_loss_and_not_the_scores(russian):
+    ids, ones = torch.tensor([[0, 7, 8, 2]]), torch.ones(1, 4)
+    plain, biased = (russian.pipeline.model(ids, labels=ones, biases=b * ones) for b in (0, 2))
+    assert torch.equal(plain.logits, biased.logits)
+    odds = plain.logits[..., 1] - plain.logits[..., 0]
+    assert biased.loss.item() == pytest.approx(-(odds + 2).sigmoid().log().mean().item(), abs=1e-5)
+
+
+@given(st.tuples(*(st.sampled_from(TYPED[c].split() if c in TYPED else [c]) for c in CLEAN)))
+def test_yo_stress_and_look_alikes_change_nothing(russian, letters):
+    text = "".join(letters)
+    typed, clean = russian(text), russian(CLEAN)
+    assert scores(typed) == scores(clean)
+    assert [word.sentence for word in typed.words] == [0] * 9 + [1] * 4 + [2] * 2
+    assert [word.text for word in typed.words] == [word.strip(",.") for word in text.split()]
+
+
+def test_a_query_is_found_in_any_spelling(russian):
+    (found,) = russian.pipeline("Ёжик cъе\u0301л мёд.", query="съел мед")
+    assert (found["start"], found["end"]) == (5, 14)
+
+
+def test_an_english_model_names_the_language_option(passage_run, capsys, caplog, tmp_path):
+    (tmp_path / "t.txt").write_text("Time flew. Кошка cъeлa рыбу.")
+    flags = ["--model", passage_run, "--format", "jsonl"]
+    status, out, _ = cli(capsys, "tag", tmp_path / "t.txt", *flags)
+    assert [word["score"] is None for word in json.loads(out)["words"]] == [0, 0, 1, 1, 1]
+    (notice,) = caplog.messages
+    assert status == 0 and notice.startswith("3 words") and "--lang" in notice
+
+
+def test_training_does_not_go_on_in_another_language(passage_run, russian_corpus, tmp_path):
+    with pytest.raises(DeepMetError, match="is a model for 'en', and the corpus is in 'ru'"):
+        run_train(None, russian_corpus, tmp_path, f"--from_model {passage_run}/fold-0")
