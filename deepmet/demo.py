@@ -10,9 +10,9 @@ import gradio as gr
 from deepmet.analysis import Analysis
 from deepmet.detector import Detector
 from deepmet.errors import DeepMetError
-from deepmet.files import decode
 from deepmet.formats.csv_table import write_rows
 from deepmet.inputs.documents import KINDS
+from deepmet.inputs.text import decode
 from deepmet.samples import PASSAGES
 from pipeline_deepmet import is_metaphor
 

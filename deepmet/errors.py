@@ -42,11 +42,22 @@ def one_line_errors(program: str) -> Iterator[None]:
     except KeyboardInterrupt:
         notify(f"{program}: interrupted")
         raise SystemExit(130) from None
-    except (ValueError, OSError) as error:
-        if os.environ.get("DEEPMET_TRACEBACK"):
+    except Exception as error:
+        cause = _user_fault(error)
+        if cause is None or os.environ.get("DEEPMET_TRACEBACK"):
             raise
-        notify(f"{program}: error: {first_line(error)}")
+        notify(f"{program}: error: {cause}")
         raise SystemExit(1) from None
+
+
+def _user_fault(error: Exception) -> str | None:
+    """What to say of an error that lies in the input or the machine, and not in this program."""
+    if isinstance(error, MemoryError | RecursionError):
+        return "the input is too large, or too deeply nested, for this machine's memory"
+    # Libraries wrap a full disk in errors of their own, and those in Rust keep only its words.
+    if isinstance(error, ValueError | OSError) or "(os error " in str(error):
+        return first_line(error)
+    return first_line(error.__context__) if isinstance(error.__context__, OSError) else None
 
 
 def has_extra(extra: str) -> bool:

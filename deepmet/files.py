@@ -1,6 +1,5 @@
-"""The one way in for text, and the one way out for files and folders."""
+"""List files, and write files and folders whole or not at all."""
 
-import gzip
 import io
 import json
 import os
@@ -11,28 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO, TextIO
 
-from charset_normalizer import from_bytes
-
 from deepmet.errors import DeepMetError, notify
-
-ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1251"]
-
-
-def decode(data: bytes, place: str) -> str:
-    """Turn the bytes of a text file into text."""
-    # The usual threshold takes a short text with much punctuation for noise.
-    matches = from_bytes(data, cp_isolation=ENCODINGS, threshold=100, preemptive_behaviour=False)
-    # Valid UTF-8 is UTF-8, though a few emoji can look more like Russian.
-    match = max(matches, key=lambda match: "utf_8" in match.could_be_from_charset, default=None)
-    if match is None or str(match).count("\0") > len(data) / 4:
-        raise DeepMetError(f"{place} is not text in UTF-8, UTF-16, Windows-1252 or Windows-1251")
-    return str(match)
-
-
-def read_text(path: Path) -> str:
-    """A file's text, with its line ends as they are."""
-    with (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rb") as file:
-        return decode(file.read(), str(path))
 
 
 def read_json(path: Path) -> Any:

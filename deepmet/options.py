@@ -9,7 +9,7 @@ import yaml
 from transformers import HfArgumentParser
 
 from deepmet.errors import DeepMetError
-from deepmet.files import read_text
+from deepmet.inputs.text import read_text
 
 
 class ScriptParser(HfArgumentParser):
@@ -34,7 +34,7 @@ class ScriptParser(HfArgumentParser):
 
     def _recipe_flags(self, path: Path) -> list[str]:
         try:
-            recipe = yaml.safe_load(read_text(path))
+            recipe = yaml.safe_load(read_text(path).replace("\xa0", " "))
         except yaml.YAMLError as error:
             raise DeepMetError(f"{path} is not YAML: {' '.join(str(error).split())}") from error
         if not isinstance(recipe, dict):
@@ -44,6 +44,9 @@ class ScriptParser(HfArgumentParser):
             flag = f"--{str(key).lower()}"
             if flag not in self._option_string_actions:
                 raise DeepMetError(f"{path}: there is no option named {key}")
+            values = value if isinstance(value, list) else [value]
+            if any(isinstance(item, list | dict) for item in values):
+                raise DeepMetError(f"{path}: {key} takes a value or a flat list of values")
             if value is not None:
-                flags += [flag, *map(str, value if isinstance(value, list) else [value])]
+                flags += [flag, *map(str, values)]
         return flags

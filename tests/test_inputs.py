@@ -11,7 +11,8 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from deepmet import DeepMetError, study
-from deepmet.files import decode
+from deepmet.inputs.labels import parse_label
+from deepmet.inputs.text import decode
 
 W = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
 ROWS = [("a", 'Prices, "they said",\nclimbed.', {"year": "1990"}), ("b", "", {"year": "2001"})]
@@ -33,6 +34,28 @@ def test_a_table_of_texts(tmp_path, separator):
     ]
     (tmp_path / "t.csv").write_text("\n".join(lines).replace("|", separator), "utf-8-sig")
     assert read(tmp_path / "t.csv", text_column="body") == ROWS
+
+
+def test_spaces_after_separators_and_in_column_names(tmp_path):
+    (tmp_path / "t.csv").write_text('id, Full Text, year\na, "Well, yes", 1990\n')
+    assert read(tmp_path / "t.csv", text_column="full_text") == [
+        ("a", "Well, yes", {"year": "1990"})
+    ]
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1251"])
+def test_json_lines_longer_than_their_head(tmp_path, monkeypatch, encoding, line_end):
+    monkeypatch.setattr("deepmet.inputs.text.HEAD_BYTES", 333)
+    texts = [f"Время летит быстро, как птица номер {number}." for number in range(40)]
+    lines = (json.dumps({"text": text}, ensure_ascii=False) for text in texts)
+    (tmp_path / "t.jsonl").write_bytes(line_end.join(lines).encode(encoding))
+    assert [text for _, text, _ in read(tmp_path / "t.jsonl")] == texts
+
+
+@pytest.mark.parametrize(("typed", "label"), [("1,00", 1), ("0.0", 0), ("ИСТИНА", 1), (" No ", 0)])
+def test_labels_as_typed(typed, label):
+    assert parse_label(typed, "here") == label
 
 
 def test_commas_in_a_single_column_are_text(tmp_path):

@@ -4,8 +4,9 @@ from pathlib import Path
 
 from deepmet.corpora.annotations import AnnotatedSentence, AnnotatedWord
 from deepmet.errors import DeepMetError, notify
-from deepmet.files import list_files, read_text
+from deepmet.files import list_files
 from deepmet.formats.marked import HEADING, MARK
+from deepmet.inputs.text import read_text
 from processing_deepmet import split_sentences
 
 

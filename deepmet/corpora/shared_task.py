@@ -11,9 +11,10 @@ from deepmet.corpora.annotations import (
     from_tokens,
 )
 from deepmet.errors import DeepMetError, notify
-from deepmet.files import list_files, read_text
+from deepmet.files import list_files
 from deepmet.inputs.labels import METAPHOR, UNLABELLED, parse_label
 from deepmet.inputs.tables import read_headerless, read_table
+from deepmet.inputs.text import read_text
 
 MARK = "M_"
 PARTLY_ANNOTATED = "b1g-fragment02"

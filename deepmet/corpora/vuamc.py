@@ -17,6 +17,7 @@ from deepmet.corpora.annotations import (
 )
 from deepmet.corpora.shared_task import was_annotated
 from deepmet.errors import DeepMetError
+from deepmet.inputs.text import check_size
 
 XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
 # The test texts of the shared tasks.
@@ -33,6 +34,7 @@ TEST_TEXTS = frozenset(
 
 def read_vuamc(path: Path) -> Splits:
     """Read every text. Tracks follow the BNC tags, as the XML has no target ids."""
+    check_size(path.stat().st_size, path)
     try:
         root = ElementTree.parse(path).getroot()
     except ParseError as error:

@@ -8,8 +8,8 @@ from typing import Any, BinaryIO
 
 from deepmet.analysis import Analysis, Document, Provenance, Word, with_verbal_metaphor
 from deepmet.errors import DeepMetError
-from deepmet.files import read_text
 from deepmet.inputs.documents import from_json, json_lines
+from deepmet.inputs.text import read_lines
 
 # Some readers end a line at these, which JSON itself allows in a string.
 LINE_ENDS = re.compile("[\x7f-\x9f\u2028\u2029]")
@@ -38,7 +38,7 @@ def write_line(
 def read(path: str | Path) -> Iterator[Analysis]:
     """Read a study back from the JSON Lines that `deepmet tag` wrote."""
     path = Path(path)
-    for number, row in json_lines(read_text(path), path):
+    for number, row in json_lines(read_lines(path, any_length=True), path):
         try:
             words = [Word(**word) for word in row["words"]]
             analysis = Analysis.of(from_json(row), words, Provenance(**row["model"]))

@@ -1,6 +1,8 @@
 """Tables as Excel workbooks."""
 
 from collections.abc import Iterable, Sequence
+from io import BytesIO
+from tempfile import TemporaryDirectory
 from typing import Any, BinaryIO
 
 from xlsxwriter import Workbook
@@ -23,7 +25,9 @@ def write(analyses: Iterable[Analysis], stream: BinaryIO) -> None:
 
 def write_rows(rows: Iterable[Sequence[Any]], stream: BinaryIO) -> None:
     """Write any rows. Text is stored as text, never as a formula, a number or a link."""
-    with Workbook(stream, {"constant_memory": True, "nan_inf_to_errors": True}) as book:
+    # XlsxWriter cleans up neither its temporary files nor its archive when a write fails.
+    packed, options = BytesIO(), {"constant_memory": True, "nan_inf_to_errors": True}
+    with TemporaryDirectory() as folder, Workbook(packed, options | {"tmpdir": folder}) as book:
         sheet, bold = book.add_worksheet("words"), book.add_format({"bold": True})
         # Keeps such a cell text when someone edits it, too.
         quoted = book.add_format({"quote_prefix": True})
@@ -46,3 +50,4 @@ def write_rows(rows: Iterable[Sequence[Any]], stream: BinaryIO) -> None:
             last = number, len(row) - 1
         sheet.freeze_panes(1, 0)
         sheet.autofilter(0, 0, *last)
+    stream.write(packed.getbuffer())

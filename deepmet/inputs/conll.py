@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from deepmet.errors import DeepMetError
-from deepmet.files import read_text
+from deepmet.inputs.text import read_text
 
 SUFFIXES = (".conll", ".conllu")
 NEW_DOCUMENT = re.compile(r"-DOCSTART-|#\s*newdoc\b(?:\s+id\s*=\s*(?P<id>.*\S))?")

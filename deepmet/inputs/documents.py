@@ -1,17 +1,17 @@
 """Read the texts that a user wants tagged."""
 
-import io
 import json
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from deepmet.analysis import Document, Token
 from deepmet.errors import DeepMetError, notify
-from deepmet.files import decode, list_files, read_text
+from deepmet.files import list_files
 from deepmet.inputs import conll, tables
 from deepmet.inputs.detokenize import detokenize
+from deepmet.inputs.text import read_lines, read_stream, read_text, split_lines
 
 KINDS = {
     "text": (".txt", ".text", ".md"),
@@ -68,14 +68,13 @@ def from_json(row: dict[str, Any]) -> Document:
     return Document(row["text"], row["id"], row.get("columns", {}), tokens)
 
 
-def json_lines(text: str, file: Path) -> Iterator[tuple[int, dict[str, Any]]]:
+def json_lines(lines: Iterable[str], file: Path) -> Iterator[tuple[int, dict[str, Any]]]:
     """Each object of a JSON Lines text, with its line number."""
-    # Only \n ends a line: JSON strings may hold other line separators as they are.
-    for number, line in enumerate(io.StringIO(text, newline="\n"), 1):
+    for number, line in enumerate(lines, 1):
         if line.strip():
             try:
                 row = json.loads(line)
-            except ValueError as error:
+            except (ValueError, RecursionError) as error:
                 raise DeepMetError(f"{file}, line {number}: not JSON ({error})") from error
             if not isinstance(row, dict):
                 raise DeepMetError(f"{file}, line {number}: not a JSON object")
@@ -92,14 +91,15 @@ def _kind(file: Path) -> str:
 
 
 def _read(file: Path, kind: str, text_column: str) -> Iterator[Document]:
-    if kind in ("text", "jsonl"):
-        piped = file == STANDARD_INPUT
-        text = decode(sys.stdin.buffer.read(), "standard input") if piped else read_text(file)
-        if kind == "text":
-            yield Document(text, str(file))
-        else:
-            for number, row in json_lines(text, file):
-                yield _from_row(row, text_column, f"{file}:{number}", f"{file}, line {number}")
+    piped = read_stream(sys.stdin.buffer, "standard input") if file == STANDARD_INPUT else None
+    if kind == "text":
+        yield Document(read_text(file) if piped is None else piped, str(file))
+    elif kind == "jsonl":
+        rows = json_lines(read_lines(file) if piped is None else split_lines(piped), file)
+        for number, row in rows:
+            yield _from_row(row, text_column, f"{file}:{number}", f"{file}, line {number}")
+    elif piped is not None:
+        raise DeepMetError(f"standard input can be text or jsonl: give a {kind} as a file")
     elif kind == "table":
         for number, cells in enumerate(tables.read_table(file, [text_column.casefold()]), 1):
             yield _from_row(cells.cells, text_column, f"{file}:{number}", cells.place)

@@ -11,12 +11,15 @@ from typing import Any
 from python_calamine import CalamineError, CalamineWorkbook
 
 from deepmet.errors import DeepMetError, notify
-from deepmet.files import read_text
+from deepmet.inputs.text import MB, check_archive, read_text
 
 SEPARATORS = ",\t;"
 HEADER_WITHIN = 20
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 SUFFIXES = (".csv", ".tsv", *WORKBOOKS)
+# A full worksheet of a review sheet fits.
+MOST_MARKUP = 1_000 * MB
+WORD_GAP = re.compile(r"[\s_-]")
 FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
 csv.field_size_limit(2**31 - 1)
@@ -47,10 +50,15 @@ class Row:
 
     def whole_number(self, column: str) -> int:
         """A cell that holds 0 or more, as a spreadsheet may have saved it."""
-        digits = self[column].removesuffix(".0").removesuffix(",0")
+        digits = without_zero_decimals(self[column])
         if not digits.isdecimal():
             raise DeepMetError(f"{self.place}: {column} is {self[column]!r}, not a whole number")
         return int(digits)
+
+
+def without_zero_decimals(cell: str) -> str:
+    """1 for 1.0 or 1,00, as a spreadsheet may have saved a whole number."""
+    return re.sub(r"(?<=\d)[.,]0+$", "", cell)
 
 
 def as_cell(text: str) -> str:
@@ -73,7 +81,10 @@ def read_table(path: Path, required: Sequence[str]) -> list[Row]:
 
 
 def _header(cells: Sequence[str], required: Sequence[str], place: str) -> list[str] | None:
+    # "Verb idx" is verb_idx.
+    spellings = {WORD_GAP.sub("", name): name for name in required}
     names = [cell.strip().casefold() for cell in cells]
+    names = [n if n in required else spellings.get(WORD_GAP.sub("", n), n) for n in names]
     if not set(required) <= set(names):
         return None
     if twice := [name for name in names if name and names.count(name) > 1]:
@@ -83,6 +94,7 @@ def _header(cells: Sequence[str], required: Sequence[str], place: str) -> list[s
 
 def _read_workbook(path: Path, required: Sequence[str]) -> list[Row]:
     """The rows of every worksheet that has the header. Other worksheets are listed."""
+    check_archive(path, MOST_MARKUP)
     try:
         with (
             path.open("rb") as file,
@@ -130,7 +142,11 @@ def _rows(
 ) -> list[Row]:
     def parse(quoted: bool) -> Iterator[Row]:
         quoting: Any = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
-        reader = csv.reader(lines[skip:], delimiter=separator, quoting=quoting, strict=True)
+        # A header with a space after each separator shows that those are no part of the cells.
+        spaced = bool(skip) and f"{separator} " in lines[skip - 1]
+        reader = csv.reader(
+            lines[skip:], delimiter=separator, quoting=quoting, skipinitialspace=spaced, strict=True
+        )
         place = f"{path}, line {skip + 1}"
         try:
             for cells in reader:

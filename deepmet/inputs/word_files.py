@@ -8,7 +8,10 @@ import docx
 from docx.oxml.parser import parse_xml
 
 from deepmet.errors import DeepMetError, first_line
+from deepmet.inputs.text import MB, check_archive
 
+# About 5,000 pages. Parsed, it takes ten times this.
+MOST_MARKUP = 100 * MB
 SPACING = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 # Tracked removals, the second copy of a text box, and a paragraph's own settings.
 NOT_TEXT = {"del", "moveFrom", "Fallback", "pPr"}
@@ -16,6 +19,7 @@ NOT_TEXT = {"del", "moveFrom", "Fallback", "pPr"}
 
 def read_docx(file: Path) -> str:
     """The paragraphs, tables and text boxes, and then the notes. Tracked changes count as made."""
+    check_archive(file, MOST_MARKUP)
     try:
         document = docx.Document(str(file))
         roots = [document.element.body] + [
@@ -25,6 +29,9 @@ def read_docx(file: Path) -> str:
         ]
     except Exception as error:  # zipfile, lxml and python-docx each have errors of their own.
         raise DeepMetError(f"{file} is no readable .docx file: {first_line(error)}") from error
+    # The parser leaves an entity unexpanded, and the text after it would be lost.
+    if any(root.getroottree().docinfo.doctype for root in roots):
+        raise DeepMetError(f"{file} declares XML entities, which are never expanded")
     return "".join(piece for root in roots for piece in _pieces(root)).strip()
 
 

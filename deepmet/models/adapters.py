@@ -10,6 +10,7 @@ from safetensors.torch import save_file
 
 from configuration_deepmet import DeepMetConfig
 from deepmet.errors import DeepMetError
+from deepmet.files import staged
 from deepmet.models.encoders import Encoder
 from modeling_deepmet import DeepMetModel
 
@@ -41,8 +42,8 @@ class Adapter:
         """Write the adapter, in fp16."""
         about = {"encoder": self.encoder, "revision": self.revision or "", "scale": str(self.scale)}
         halves = {name: x.detach().cpu().half().contiguous() for name, x in self.weights.items()}
-        folder.mkdir(parents=True, exist_ok=True)
-        save_file(halves, folder / ADAPTER_FILE, about)
+        with staged(folder / ADAPTER_FILE) as draft:
+            save_file(halves, draft, about)
 
     def merged_into(self, encoder: Encoder, config: DeepMetConfig) -> DeepMetModel:
         """The full model."""

@@ -9,7 +9,8 @@ from huggingface_hub import EvalResult, ModelCard, ModelCardData
 
 from deepmet.errors import notify
 from deepmet.evaluation.metrics import MEASURES
-from deepmet.files import read_text, write_text
+from deepmet.files import write_text
+from deepmet.inputs.text import read_text
 from deepmet.models.record import Record
 from deepmet.samples import SENTENCES
 from pipeline_deepmet import MetaphorDetectionPipeline

@@ -8,8 +8,8 @@ from typing import Any
 
 from deepmet.analysis import Analysis
 from deepmet.errors import DeepMetError
-from deepmet.files import read_text
 from deepmet.formats.label_studio import LABEL, shown_text
+from deepmet.inputs.text import read_text
 from deepmet.study.sheets import check_ids, context_of, key_of, read_sheet, same_context
 
 # One reviewer's labels, by the key of each word.

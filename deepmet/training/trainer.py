@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from transformers import EvalPrediction, Trainer, TrainerCallback
 
 from deepmet.corpora.passages import targets
+from deepmet.errors import DeepMetError
 from deepmet.evaluation.metrics import choose_alpha, score_at
 from deepmet.training.cpu import CheapDropout, tuned_for_cpu
 from deepmet.training.examples import Examples, collate
@@ -50,6 +51,14 @@ class DeepMetTrainer(Trainer):
             self.train(resume_from_checkpoint=checkpoint)
             prediction = self.predict(self.held_out)
         return self._scored(prediction.predictions, prediction.label_ids)
+
+    def _save_checkpoint(self, *args: Any, **kwargs: Any) -> None:
+        try:
+            super()._save_checkpoint(*args, **kwargs)
+        except RuntimeError as error:  # How torch reports a full disk.
+            raise DeepMetError(
+                f"cannot write a checkpoint into {self.args.output_dir}: is the disk full?"
+            ) from error
 
     def _scored(self, probabilities: Any, numbers: Any) -> pd.DataFrame:
         scores: NDArray[np.float64] = np.full(len(self.validation), np.nan)
