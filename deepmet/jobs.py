@@ -36,7 +36,7 @@ class Spool:
 
     def __iter__(self) -> Iterator[Document]:
         self.file.seek(0)
-        return (from_json(json.loads(line)) for line in self.file)
+        return map(from_json, map(json.loads, self.file))
 
 
 @dataclass(frozen=True)

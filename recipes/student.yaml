@@ -14,3 +14,5 @@ eval_strategy: steps
 save_strategy: steps
 eval_steps: 150
 save_steps: 150
+# Two merged models of three folds each label the text, where six folds would take thrice as long.
+teacher_merge: 3

@@ -16,8 +16,8 @@ pytest.importorskip("natasha", reason="the ru extra is not installed")
 from sklearn.base import clone
 from sklearn.model_selection import cross_val_score
 
-from deepmet import DeepMetError
-from deepmet.russian import choices, context, experiments, syntax
+from deepmet import DeepMetError, choices
+from deepmet.russian import context, experiments, syntax
 from deepmet.russian.association import association
 from deepmet.russian.classifier import VerbClassifier
 from deepmet.russian.published import Published

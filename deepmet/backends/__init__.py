@@ -6,11 +6,10 @@ from typing import Any
 import torch
 
 from deepmet.backends.bf16 import Bf16Model, bf16_helps
+from deepmet.choices import PRECISIONS
 from deepmet.errors import DeepMetError, has_extra, notify, require_extra
 from deepmet.models.loading import ModelSource
 from pipeline_deepmet import TASK, MetaphorDetectionPipeline
-
-PRECISIONS = ("auto", "fp32", "bf16", "int8")
 
 
 def pipeline_for(model: Any, tokenizer: Any, device: Any = None) -> MetaphorDetectionPipeline:

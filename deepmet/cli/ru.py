@@ -4,10 +4,10 @@ import argparse
 from pathlib import Path
 from typing import Any
 
+from deepmet import choices
 from deepmet.cli.shared import positive, print_table
 from deepmet.errors import DeepMetError, require_extra
 from deepmet.outputs import check_output
-from deepmet.russian import choices
 
 SETTINGS = ("window", "measure", "grammemes", "ngram", "vectors", "augmented")
 

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
+from deepmet.choices import PRECISIONS
 from deepmet.errors import DeepMetError
 from deepmet.formats import FORMATS
 
@@ -32,12 +33,12 @@ def add_model_arguments(parser: argparse.ArgumentParser, scoring: bool = True) -
     """Add the options that choose a model and, with `scoring`, those that say how it runs."""
     add = parser.add_argument
     add("--model", metavar="M", help="a folder or Hub id (default: the bundled one)")
-    add("--lang", help="the language of the bundled model (default: en)")
+    add("--lang", help="the bundled model's language: en (default) or ru")
     if scoring:
         hint = "the lowest score that counts as metaphor, from 0 to 1 (default: the model's own)"
         add("--alpha", type=float, metavar="A", help=hint)
         hint = "default: auto, the quickest that is at hand"
-        add("--precision", choices=["auto", "fp32", "bf16", "int8"], help=hint)
+        add("--precision", choices=PRECISIONS, help=hint)
 
 
 def load_detector(args: argparse.Namespace) -> "Detector":

@@ -8,6 +8,8 @@ from deepmet.cli.shared import (
     add_output_arguments,
     load_detector,
 )
+from deepmet.formats import format_of
+from deepmet.inputs.documents import KINDS, input_files, read_files
 from deepmet.outputs import check_output
 
 
@@ -17,16 +19,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     hint = "a text, .docx, table, JSON Lines or CoNLL file, a folder of those, or -"
     add("paths", nargs="+", metavar="PATH", help=hint)
     add_output_arguments(parser)
-    kinds = ["text", "jsonl", "table", "docx", "conll"]
-    add("--input-format", choices=kinds, help="default: by each file's extension")
+    add("--input-format", choices=KINDS, help="default: by each file's extension")
     add("--text-column", default="text", metavar="C", help="the column or key that holds the text")
     add_model_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> None:
     """Run the subcommand."""
-    from deepmet.formats import format_of
-    from deepmet.inputs.documents import input_files, read_files
     from deepmet.jobs import Job, Spool
 
     files, form = input_files(args.paths), format_of(args.output, args.format)

@@ -13,6 +13,8 @@ from deepmet.inputs.text import read_lines
 
 # Some readers end a line at these, which JSON itself allows in a string.
 LINE_ENDS = re.compile("[\x7f-\x9f\u2028\u2029]")
+# Characters of a text that are encoded at once.
+PIECE = 1 << 20
 
 
 def write(analyses: Iterable[Analysis], stream: BinaryIO) -> None:
@@ -24,10 +26,13 @@ def write(analyses: Iterable[Analysis], stream: BinaryIO) -> None:
 def write_line(
     document: Document, model: Provenance, parts: Iterable[list[Word]], stream: BinaryIO
 ) -> None:
-    """Write a document's words part by part, so that a huge text never has them all in memory."""
-    head = {"id": document.id, "text": document.text, "model": vars(model)}
-    head |= {key: value for key in ("columns", "tokens") if (value := getattr(document, key))}
-    stream.write(_encode(head)[:-1] + b', "words": [')
+    """Write a document part by part, so that a huge text's line is never in memory whole."""
+    stream.write(b'{"id": ' + _encode(document.id) + b', "text": "')
+    for start in range(0, len(document.text), PIECE):
+        stream.write(_encode(document.text[start : start + PIECE])[1:-1])
+    about = {"model": vars(model)}
+    about |= {key: value for key in ("columns", "tokens") if (value := getattr(document, key))}
+    stream.write(b'", ' + _encode(about)[1:-1] + b', "words": [')
     sentences: list[int] = []
     for number, words in enumerate(filter(None, parts)):
         stream.write(b", " * bool(number) + _encode(list(map(_as_dict, words)))[1:-1])

@@ -12,9 +12,10 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import LinearSVC
 from sklearn.utils.validation import check_is_fitted
 
+from deepmet import choices
 from deepmet.errors import DeepMetError
 from deepmet.files import check_free, read_json, write_json
-from deepmet.russian import choices, context
+from deepmet.russian import context
 from deepmet.russian.association import ALL_VERBS, score_tables, shares
 from deepmet.russian.semantics import load_vectors, similarities
 from deepmet.russian.sentences import VerbUse, verb_use
@@ -142,7 +143,8 @@ class VerbClassifier(ClassifierMixin, BaseEstimator):
             if stored["format"] != FORMAT or stored["format_version"] > FORMAT_VERSION:
                 raise DeepMetError(f"{path} is of another format, or needs a newer DeepMet")
             classifier = cls(**stored["settings"])
-            vars(classifier).update({name: stored[name.rstrip("_")] for name in FITTED})
+            for name in FITTED:
+                setattr(classifier, name, stored[name.rstrip("_")])
         except (KeyError, TypeError) as error:
             raise DeepMetError(f"{path} is no model from `deepmet ru train`") from error
         return classifier

@@ -9,8 +9,8 @@ from zipfile import BadZipFile, ZipFile
 
 import numpy as np
 
+from deepmet.choices import NAVEC
 from deepmet.errors import DeepMetError, first_line
-from deepmet.russian.choices import NAVEC
 from deepmet.russian.context import Window
 from deepmet.russian.morphology import Form
 from processing_deepmet import plain_russian

@@ -8,6 +8,7 @@ import torch
 from transformers import TrainingArguments
 
 from deepmet.backends.bf16 import bf16_helps
+from deepmet.choices import PRECISIONS
 from deepmet.errors import DeepMetError
 
 
@@ -75,7 +76,7 @@ class DataArguments:
     teacher_precision: str | None = option(
         None,
         "The teacher's back end. By default, as in training.",
-        choices=["fp32", "bf16", "int8"],
+        choices=PRECISIONS[1:],
     )
     teacher_cache: Path | None = option(None, "Where to keep the teacher's scores, to share them.")
 

@@ -1,5 +1,8 @@
-"""The classifier's settings by name. The commands list these without importing a library."""
+"""Settings by name. The commands list these without importing a library."""
 
+PRECISIONS = ("auto", "fp32", "bf16", "int8")
+
+# The Russian classifier's.
 FEATURES = ("sem", "lex", "morph", "flags", "quotes", "length")
 WINDOWS = ("arguments", "2", "3", "4", "5", "sentence")
 MEASURES = ("delta-p", "weirdness", "t-test", "log-likelihood", "kl")

@@ -1,0 +1,43 @@
+"""The time of the Russian model and the feature classifier, on a tenth of the corpus and on all."""
+
+import argparse
+import csv
+import tempfile
+from pathlib import Path
+
+from measuring import deepmet, write_texts
+
+from deepmet import study
+from deepmet.inputs.detokenize import detokenize
+from deepmet.russian.sentences import read_labelled
+
+SENTENCES_IN_A_TEXT = 50
+
+
+def main() -> None:
+    """Print a line for each task and size. Each time includes the command's start-up."""
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpus", type=Path, help="all_verbs.csv")
+    examples = read_labelled(parser.parse_args().corpus)
+    for step in (10, 1):
+        rows = [(detokenize(use.tokens)[0], use.verb, label) for use, label in examples[::step]]
+        with tempfile.TemporaryDirectory() as name:
+            table, tagged = Path(name, "verbs.csv"), Path(name, "out.jsonl")
+            with table.open("w", encoding="utf-8", newline="") as file:
+                csv.writer(file).writerows([("sentence", "verb", "label"), *rows])
+            starts = range(0, len(rows), SENTENCES_IN_A_TEXT)
+            texts = (" ".join(row[0] for row in rows[n : n + SENTENCES_IN_A_TEXT]) for n in starts)
+            source = write_texts(texts, Path(name, "in.jsonl"))
+            costs = {
+                "tag --lang ru": deepmet("tag", source, "--lang", "ru", "-o", tagged),
+                "ru evaluate": deepmet("ru", "evaluate", table),
+                "ru train": deepmet("ru", "train", table, "-o", Path(name, "model.json")),
+            }
+            words = sum(len(analysis.words) for analysis in study.read(tagged))
+        for task, cost in costs.items():
+            size = f"{len(rows):,} sentences, {words:,} words"
+            print(f"{size}, {task}: {cost.seconds:.1f} s, {cost.megabytes:,.0f} MB", flush=True)
+
+
+if __name__ == "__main__":
+    main()
