@@ -16,7 +16,8 @@ from deepmet.evaluation.metrics import choose_alpha
 from deepmet.evaluation.scoring import load_scores, score_triples
 from deepmet.options import ScriptParser
 from deepmet.training.arguments import DataArguments, ModelArguments, ReadingArguments, RunArguments
-from deepmet.training.cpu import dropout
+from deepmet.training.cpu import dropout, tuned_for_cpu
+from deepmet.training.lora import add_lora
 from deepmet.training.run import Run
 from deepmet.training.trainer import DeepMetTrainer
 from pipeline_deepmet import MetaphorDetectionPipeline
@@ -233,3 +234,20 @@ def test_the_cheap_dropout_drops_its_share_and_keeps_the_mean():
     assert (dropped == 0).float().mean() == pytest.approx(0.1, abs=0.003)
     assert dropped.mean() == pytest.approx(1, abs=0.003)
     assert dropout(dropped, 0.1, training=False) is dropped
+
+
+def test_tuning_for_the_cpu_leaves_the_loss_and_gradients_as_they_are(detector):
+    torch.manual_seed(0)
+    model = add_lora(detector.source.load(), 3).eval()
+    trained = [parameter for parameter in model.parameters() if parameter.requires_grad]
+    for parameter in trained:
+        torch.nn.init.normal_(parameter, std=0.2)
+    batch = {"input_ids": torch.randint(5, 200, (2, 9)), "labels": torch.rand(2, 9)}
+
+    def step():
+        loss = model(**batch).loss
+        return loss, *torch.autograd.grad(loss, trained, materialize_grads=True)
+
+    expected = step()
+    with tuned_for_cpu(model, bf16=False):
+        torch.testing.assert_close(step(), expected)

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 import torch
+from peft.tuners.lora import LoraLayer
 from torch import Tensor, nn
 from torch.overrides import TorchFunctionMode
 
@@ -29,6 +31,31 @@ class CheapDropout(TorchFunctionMode):
         return (dropout if func is nn.functional.dropout else func)(*args, **(kwargs or {}))
 
 
+class MergedLora(torch.autograd.Function):
+    """A LoRA layer as one product, which spares a pass over its output in each direction."""
+
+    @staticmethod
+    def forward(ctx: Any, inputs: Tensor, down: Tensor, up: Tensor, base: Any) -> Tensor:
+        """`up` already holds the scale."""
+        merged = torch.addmm(base.weight, up, down)
+        ctx.save_for_backward(inputs, down, up, merged)
+        return nn.functional.linear(inputs, merged, base.bias)
+
+    @staticmethod
+    def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor | None, ...]:
+        """The gradients of the inputs and of the two thin matrices."""
+        inputs, down, up, merged = ctx.saved_tensors
+        rows, outputs = inputs.flatten(0, -2), gradients[0].flatten(0, -2)
+        of_inputs = gradients[0] @ merged if ctx.needs_input_grad[0] else None
+        return of_inputs, (outputs @ up).T @ rows, outputs.T @ (rows @ down.T), None
+
+
+def _merged_forward(layer: Any, inputs: Tensor) -> Any:
+    (name,) = layer.active_adapters
+    parts = inputs, layer.lora_A[name].weight, layer.lora_B[name].weight * layer.scaling[name]
+    return MergedLora.apply(*(x.to(layer.weight.dtype) for x in parts), layer.base_layer)
+
+
 @contextmanager
 def tuned_for_cpu(model: DeepMetModel, bf16: bool) -> Iterator[None]:
     """Train inside this. Afterwards, the frozen weights are their fp32 selves again."""
@@ -44,8 +71,13 @@ def tuned_for_cpu(model: DeepMetModel, bf16: bool) -> Iterator[None]:
     ]
     for parameter, data in frozen:
         parameter.data = data.bfloat16()
+    layers: list[Any] = [module for module in model.modules() if isinstance(module, LoraLayer)]
+    for layer in layers:
+        layer.forward = partial(_merged_forward, layer)
     try:
         yield
     finally:
+        for layer in layers:
+            del layer.forward
         for parameter, data in frozen:
             parameter.data = data
