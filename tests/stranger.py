@@ -6,11 +6,14 @@ Arguments: a text, then the repos. With WITHOUT_SPACY set, spaCy is missing too.
 import json
 import os
 import sys
+from types import SimpleNamespace
 
 MISSING = ["deepmet", "peft", "datasets", "evaluate"]
 MISSING += [f"{part}_deepmet" for part in ("configuration", "modeling", "processing", "pipeline")]
 MISSING += ["spacy"] if os.environ.get("WITHOUT_SPACY") else []
 sys.modules.update(dict.fromkeys(MISSING))
+# Where the project is installed, spaCy still finds its entry point.
+sys.modules["deepmet.spacy_component"] = SimpleNamespace(MetaphorComponent=None)
 
 from transformers import AutoConfig, AutoModel, AutoTokenizer, pipeline  # noqa: E402
 

@@ -2,10 +2,11 @@
 
 import csv
 import json
+from dataclasses import replace
 
 import openpyxl
 import pytest
-from helpers import TEXT, cli
+from helpers import TEXT, cli, marked
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -115,3 +116,13 @@ def test_converting_gives_what_tagging_gives(capsys, passage_run, tmp_path, name
         )
     assert cli(capsys, "convert", tmp_path / "s.jsonl", "-o", tmp_path / f"c{name}")[0] == 0
     assert (tmp_path / name).read_bytes() == (tmp_path / f"c{name}").read_bytes() != b""
+
+
+def test_the_sentences_with_a_verbal_metaphor_are_named(tmp_path):
+    analysis = marked("Cats sleep. Time *flew and *ran. Dogs bark. Rents *climbed.", "a")
+    analysis.words[-1] = replace(analysis.words[-1], pos="ADJ")
+    for name in ("a.jsonl", "a.csv"):
+        study.write([analysis], tmp_path / name)
+    assert json.loads((tmp_path / "a.jsonl").read_text())["verbal_metaphor_sentences"] == [1]
+    rows = read_table(tmp_path / "a.csv", ["word"])
+    assert "".join(row["sentence_has_verbal_metaphor"] for row in rows) == "0011110000"

@@ -114,3 +114,13 @@ def test_an_english_model_names_the_language_option(passage_run, capsys, caplog,
 def test_training_does_not_go_on_in_another_language(passage_run, russian_corpus, tmp_path):
     with pytest.raises(DeepMetError, match="is a model for 'en', and the corpus is in 'ru'"):
         run_train(None, russian_corpus, tmp_path, f"--from_model {passage_run}/fold-0")
+
+
+def test_russian_text_is_never_preprocessed_as_english(tagger, tmp_path):
+    (tmp_path / "t.txt").write_text("Время M_летит. Птица летит.")
+    flags = f"--format marked --input {tmp_path}/t.txt --output_dir {tmp_path}/c".split()
+    with pytest.raises(DeepMetError, match="give --lang ru"):
+        preprocess.main([*flags, "--spacy_model", tagger])
+    preprocess.main([*flags, "--lang", "ru"])
+    triples = Corpus.load(tmp_path / "c").triples("train")
+    assert triples.query("track == 'verb'")["label"].tolist() == [1, 0]

@@ -38,6 +38,8 @@ def run(args: argparse.Namespace) -> None:
     corpus = Corpus.load(args.corpus)
     split = args.split or corpus.split_to_score()
     triples = corpus.triples(split)
+    if args.model is None:
+        args.lang = args.lang or corpus.info.language
     detector = load_detector(args)
     scored = score_triples(detector.pipeline, triples, args.context)
     summary = {

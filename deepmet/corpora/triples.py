@@ -11,7 +11,7 @@ from deepmet.corpora.annotations import ALL_POS, NO_TRACK, VERB, AnnotatedSenten
 from deepmet.corpora.store import CorpusInfo
 from deepmet.errors import DeepMetError, require_extra
 from deepmet.inputs.labels import UNLABELLED
-from processing_deepmet import Sentence, add_tags, clause_of
+from processing_deepmet import CYRILLIC, Sentence, add_tags, clause_of
 
 CONTENT_POS = {"VERB", "NOUN", "PROPN", "ADJ", "ADV"}
 FEATURES = Features(
@@ -33,6 +33,7 @@ def build_triples(
     """One row for each word, in reading order. A word that nobody annotated has the label -1."""
     annotated = [sentence for sentence in annotated if sentence.words]
     sentences = [Sentence(s.text, [(w.start, w.end) for w in s.words]) for s in annotated]
+    _check_language(annotated, info.language)
     if info.language == "ru":
         _add_russian_tags(sentences, annotated)
     else:
@@ -56,6 +57,15 @@ def build_triples(
     if twice := [name for name, count in Counter(row["id"] for row in rows).items() if count > 1]:
         raise DeepMetError(f"two words have the id {twice[0]}: give each text its own name")
     return Dataset.from_dict({key: [row[key] for row in rows] for key in FEATURES}, FEATURES)
+
+
+def _check_language(sentences: Sequence[AnnotatedSentence], language: str) -> None:
+    """The other language's tagger would run without complaint, and give nonsense."""
+    russian = sum(bool(CYRILLIC.search(sentence.text)) for sentence in sentences)
+    found = "ru" if russian > len(sentences) / 2 else "en"
+    if sentences and found != language:
+        script = "hold Cyrillic" if found == "ru" else "hold no Cyrillic"
+        raise DeepMetError(f"most sentences {script}: give --lang {found}")
 
 
 def _add_russian_tags(sentences: list[Sentence], sources: Sequence[AnnotatedSentence]) -> None:
