@@ -29,6 +29,20 @@ class Positional(torch.nn.Module):
         return self.named(ids, windows, clauses, spans).to_tuple()
 
 
+class Int8Embedding(torch.nn.Module):
+    """Scales a row once it is looked up. OpenVINO would unpack NNCF's whole table into fp32."""
+
+    def __init__(self, weight: torch.Tensor) -> None:
+        super().__init__()
+        self.scales = weight.abs().amax(-1, keepdim=True).clamp(min=1e-12) / 127
+        self.table = (weight / self.scales).round_().to(torch.int8)
+
+    def forward(self, ids: torch.Tensor) -> torch.Tensor:
+        """Take and give what `torch.nn.Embedding` does."""
+        rows, scales = (torch.embedding(x, ids) for x in (self.table, self.scales))
+        return rows.float() * scales
+
+
 def calibration_batches(source: ModelSource) -> list[list[torch.Tensor]]:
     """The project's own sample, as running text, in lower case, and a sentence at a time."""
     text, language = calibration_file(source).read_text(encoding="utf-8"), source.config.language
@@ -47,21 +61,25 @@ def quantize(source: ModelSource, folder: Path) -> None:
     model, batches = Positional(source.load()).eval(), calibration_batches(source)
     with torch.no_grad():
         expected = [model.named(*batch) for batch in batches]
+        encoder = model.model.encoder
+        encoder.set_input_embeddings(Int8Embedding(encoder.get_input_embeddings().weight))
         shapes = [[-1, -1]] * 3 + [[-1, -1, 2]]
         converted = openvino.convert_model(model, example_input=batches[0], input=shapes)
     for port, name in zip(converted.outputs, expected[0], strict=True):
         port.get_tensor().set_names({name})
     arrays = [[tensor.numpy() for tensor in batch] for batch in batches]
-    # The pooling and the heads cost little, and stay in floating point.
-    products = [
-        op.get_friendly_name() for op in converted.get_ops() if op.get_type_name() == "MatMul"
+    # Only the layers are quantized. The embeddings, the pooling and the heads cost little time.
+    others = [
+        op.get_friendly_name()
+        for op in converted.get_ops()
+        if op.get_type_name() in ("MatMul", "Gather") and ".layer." not in op.get_friendly_name()
     ]
     quantized = nncf.quantize(
         converted,
         nncf.Dataset(arrays),
         model_type=nncf.ModelType.TRANSFORMER,
         subset_size=len(arrays),
-        ignored_scope=nncf.IgnoredScope(names=[name for name in products if ".layer." not in name]),
+        ignored_scope=nncf.IgnoredScope(names=others, validate=False),
         # NNCF's default smoothing, 0.95, leaves twice the error in this model's scores.
         advanced_parameters=nncf.AdvancedQuantizationParameters(
             smooth_quant_alphas=nncf.AdvancedSmoothQuantParameters(matmul=0.7),
