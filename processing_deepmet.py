@@ -40,6 +40,8 @@ ALPHANUMERIC = re.compile(r"[^\W_]")
 # A comma between digits is part of a number.
 CLAUSE_END = re.compile(r",(?!\d)|(?<!\d),")
 PASSAGE_CHARACTERS = 60_000
+# spaCy keeps every word form that it has seen, so past this many it starts afresh.
+MOST_WORD_FORMS = 100_000
 # Where to end a passage, best first: at a blank line, after a sentence, after a space.
 CUTS = (BLANK_LINE, re.compile(r"[^\W\d_]{5}[.!?][\"'”’)]*\s+"), SPACE)
 # Latin letters that pass for Russian ones, stressed vowels among them, and Russian's own variants.
@@ -189,6 +191,8 @@ def into_passages(text: str, sentences: Sequence[Sentence]) -> list[Passage]:
 def split_sentences(text: str, language: str = "en") -> Iterator[Sentence]:
     """Yield the sentences that hold a word, with each word as a query."""
     tokenizer, sentencizer = _splitter(language)
+    if len(tokenizer.vocab) > MOST_WORD_FORMS:
+        _splitter.cache_clear()
     edges = sorted(
         {*passage_starts(text), *(m.end() for m in BLANK_LINE.finditer(text)), len(text)}
     )

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import processing_deepmet
 from processing_deepmet import clause_of, find_query, split_sentences, word_spans
 
 
@@ -67,3 +68,11 @@ def test_a_query_is_found_as_whole_words(query, expected):
     text = "Give  up? I don’t give up! Forgive upstarts."
     found = find_query(text, query, word_spans(split_sentences(text)))
     assert [text[start:end] for start, end in found] == expected
+
+
+def test_the_splitter_forgets_old_word_forms(monkeypatch):
+    monkeypatch.setattr(processing_deepmet, "MOST_WORD_FORMS", 2000)
+    for start in range(0, 9000, 3000):
+        words = [f"form{number}" for number in range(start, start + 3000)]
+        assert split(" ".join(words)) == [words]
+    assert len(processing_deepmet._splitter("en")[0].vocab) < 4000
