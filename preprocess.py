@@ -7,17 +7,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from datasets import DatasetDict, disable_progress_bars
-
-from deepmet.corpora.annotations import Splits
-from deepmet.corpora.passages import TRACKS
-from deepmet.corpora.sources import SOURCES
-from deepmet.corpora.store import Corpus, CorpusInfo
-from deepmet.corpora.triples import build_triples
 from deepmet.errors import DeepMetError, one_line_errors
-from deepmet.files import check_free
-from deepmet.inputs.labels import UNLABELLED
-from deepmet.options import ScriptParser
+
+# These imports take seconds, and Ctrl-C among them should end the script as quietly as later.
+with one_line_errors("preprocess.py"):
+    from datasets import DatasetDict, disable_progress_bars
+
+    from deepmet.corpora.annotations import Splits
+    from deepmet.corpora.passages import TRACKS
+    from deepmet.corpora.sources import SOURCES
+    from deepmet.corpora.store import Corpus, CorpusInfo
+    from deepmet.corpora.triples import build_triples
+    from deepmet.files import check_free
+    from deepmet.inputs.labels import UNLABELLED
+    from deepmet.options import ScriptParser
 
 
 @dataclass

@@ -5,16 +5,24 @@ accelerate launch train.py --recipe recipes/small.yaml --corpus corpora/vua --ou
 
 from collections.abc import Sequence
 
-from accelerate import PartialState
-
 from deepmet.errors import one_line_errors
-from deepmet.options import ScriptParser
-from deepmet.training.arguments import DataArguments, ModelArguments, ReadingArguments, RunArguments
-from deepmet.training.distillation import STUDENT, distil
-from deepmet.training.finishing import Finisher
-from deepmet.training.folds import train_fold
-from deepmet.training.run import Run
-from deepmet.training.run_folder import fold_name
+
+# These imports take seconds, and Ctrl-C among them should end the script as quietly as later.
+with one_line_errors("train.py"):
+    from accelerate import PartialState
+
+    from deepmet.options import ScriptParser
+    from deepmet.training.arguments import (
+        DataArguments,
+        ModelArguments,
+        ReadingArguments,
+        RunArguments,
+    )
+    from deepmet.training.distillation import STUDENT, distil
+    from deepmet.training.finishing import Finisher
+    from deepmet.training.folds import train_fold
+    from deepmet.training.run import Run
+    from deepmet.training.run_folder import fold_name
 
 
 def main(argv: Sequence[str] | None = None) -> None:

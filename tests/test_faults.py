@@ -13,7 +13,7 @@ from contextlib import contextmanager
 import docx
 import openpyxl
 import pytest
-from helpers import ROOT, TEXT, cli, run_train, train_flags, weights
+from helpers import ROOT, TEXT, cli, run_python, run_train, train_flags, weights
 
 import preprocess
 from deepmet import DeepMetError, Detector, study
@@ -174,6 +174,15 @@ def test_tagging_goes_on_after_a_signal(capsys, tag, tmp_path, how):
     texts = [analysis.text for analysis in study.read(tmp_path / "out.jsonl")]
     assert texts == [f"Row {number} flew by." for number in range(9000)]
     assert not list(tmp_path.glob(".*"))
+
+
+@pytest.mark.parametrize("script", ["preprocess.py", "train.py"])
+def test_ctrl_c_during_a_scripts_imports_ends_quietly(script, tmp_path):
+    # The first library that a script imports is shadowed by one that sends the signal.
+    for library in ("accelerate", "datasets"):
+        (tmp_path / f"{library}.py").write_text("import signal; signal.raise_signal(signal.SIGINT)")
+    done = run_python(script, env={"PYTHONPATH": str(tmp_path)}, check=False)
+    assert (done.returncode, done.stderr) == (130, f"{script}: interrupted\n")
 
 
 def test_a_closed_pipe_ends_quietly(tag):
