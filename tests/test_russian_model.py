@@ -124,3 +124,15 @@ def test_russian_text_is_never_preprocessed_as_english(tagger, tmp_path):
     preprocess.main([*flags, "--lang", "ru"])
     triples = Corpus.load(tmp_path / "c").triples("train")
     assert triples.query("track == 'verb'")["label"].tolist() == [1, 0]
+
+
+def test_a_russian_corpus_has_the_words_and_sentences_that_tagging_finds(russian, tmp_path):
+    text = "Он уехал в г. Тверь, т.е. домой. Время летит."
+    (tmp_path / "t.txt").write_text(text.replace("летит", "M_летит"))
+    (tmp_path / "t.csv").write_text(f"sentence;word;label\n{text};летит;1\n")
+    words = [word.text for word in russian(text).words]
+    for form, file, sentences in (("marked", "t.txt", 2), ("table", "t.csv", 1)):
+        paths = ["--input", f"{tmp_path}/{file}", "--output_dir", f"{tmp_path}/{form}"]
+        preprocess.main(["--format", form, "--lang", "ru", *paths])
+        triples = Corpus.load(tmp_path / form).triples("train")
+        assert (triples["query"].tolist(), triples["sentence"].nunique()) == (words, sentences)

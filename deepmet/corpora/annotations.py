@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from deepmet.inputs.detokenize import detokenize
 from deepmet.inputs.labels import UNLABELLED
-from processing_deepmet import ALPHANUMERIC, is_word, plain_russian
+from processing_deepmet import ALPHANUMERIC, CYRILLIC, is_word, plain_russian
 
 # The Verb track's targets are in the All-POS track too. Words on no track are never scored.
 VERB, ALL_POS, NO_TRACK = "verb", "all_pos", "none"
@@ -58,6 +58,11 @@ def from_tokens(
         if is_word(text[start:end])
     ]
     return AnnotatedSentence(document, sentence_id, text, words)
+
+
+def language_of(text: str) -> str:
+    """Russian if most letters are Cyrillic, and otherwise English."""
+    return "ru" if len(CYRILLIC.findall(text)) > sum(map(str.isalpha, text)) / 2 else "en"
 
 
 def wording(text: str) -> str:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from deepmet.corpora.annotations import AnnotatedSentence, AnnotatedWord
+from deepmet.corpora.annotations import AnnotatedSentence, AnnotatedWord, language_of
 from deepmet.errors import DeepMetError, notify
 from deepmet.files import list_files
 from deepmet.formats.marked import HEADING, MARK
@@ -39,7 +39,7 @@ def _read_text(marked: str, document: str, file: Path, first_line: int) -> list[
     marks = {mark.start() - 2 * before for before, mark in enumerate(MARK.finditer(marked))}
     unused = set(marks)
     sentences = []
-    for number, sentence in enumerate(split_sentences(text), 1):
+    for number, sentence in enumerate(split_sentences(text, language_of(text)), 1):
         words = []
         for position, (start, end) in enumerate(sentence.spans, 1):
             # A mark may stand before a word's opening quote, or after its hyphen.

@@ -7,11 +7,18 @@ from typing import Any
 from datasets import ClassLabel, Dataset, Features, Value
 
 from configuration_deepmet import LABELS
-from deepmet.corpora.annotations import ALL_POS, NO_TRACK, VERB, AnnotatedSentence, wording
+from deepmet.corpora.annotations import (
+    ALL_POS,
+    NO_TRACK,
+    VERB,
+    AnnotatedSentence,
+    language_of,
+    wording,
+)
 from deepmet.corpora.store import CorpusInfo
 from deepmet.errors import DeepMetError, require_extra
 from deepmet.inputs.labels import UNLABELLED
-from processing_deepmet import CYRILLIC, Sentence, add_tags, clause_of
+from processing_deepmet import Sentence, add_tags, clause_of
 
 CONTENT_POS = {"VERB", "NOUN", "PROPN", "ADJ", "ADV"}
 FEATURES = Features(
@@ -61,11 +68,10 @@ def build_triples(
 
 def _check_language(sentences: Sequence[AnnotatedSentence], language: str) -> None:
     """The other language's tagger would run without complaint, and give nonsense."""
-    russian = sum(bool(CYRILLIC.search(sentence.text)) for sentence in sentences)
-    found = "ru" if russian > len(sentences) / 2 else "en"
+    found = language_of("".join(sentence.text for sentence in sentences))
     if sentences and found != language:
-        script = "hold Cyrillic" if found == "ru" else "hold no Cyrillic"
-        raise DeepMetError(f"most sentences {script}: give --lang {found}")
+        script = "Cyrillic" if found == "ru" else "not Cyrillic"
+        raise DeepMetError(f"most letters are {script}: give --lang {found}")
 
 
 def _add_russian_tags(sentences: list[Sentence], sources: Sequence[AnnotatedSentence]) -> None:

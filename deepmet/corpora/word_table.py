@@ -5,7 +5,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from deepmet.corpora.annotations import AnnotatedSentence, AnnotatedWord
+from deepmet.corpora.annotations import AnnotatedSentence, AnnotatedWord, language_of
 from deepmet.errors import DeepMetError
 from deepmet.inputs.labels import UNLABELLED, parse_label
 from deepmet.inputs.tables import Row, read_table
@@ -56,7 +56,7 @@ def lone_sentences(document: str, rows: Iterable[Labelled]) -> list[AnnotatedSen
 
 @lru_cache(maxsize=1024)
 def _words(text: str) -> list[Span]:
-    return word_spans(split_sentences(text))
+    return word_spans(split_sentences(text, language_of(text)))
 
 
 def _locate(row: Row) -> Span:
