@@ -6,6 +6,7 @@ import tempfile
 import time
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,7 @@ from transformers import pipeline
 from configuration_deepmet import DeepMetConfig
 from deepmet import Detector, study
 from deepmet.backends import pipeline_for
+from deepmet.backends.bf16 import bf16_helps
 from deepmet.formats.terminal import markdown_table
 from deepmet.models.encoders import Encoder, quietly
 from processing_deepmet import split_sentences
@@ -101,24 +103,27 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("texts", nargs="+", type=Path, help="running text, as deepmet tag reads it")
     parser.add_argument("--words", type=int, default=150_000)
+    parser.add_argument("--rows", type=int, default=20_000, help="one-sentence rows")
     args = parser.parse_args()
     everything = [document.text for document in study.read_documents(*args.texts)]
     texts = list(sample(everything, args.words))
     others = [text[: len(text) // 3] for text in everything if text not in texts]
     # The slow taggers read the start of each text.
     starts = [text[: text.rfind(".", 0, len(text) // 3) + 1] for text in texts]
-    rows = [s.text for text in sample(everything, 500_000) for s in split_sentences(text)][:20_000]
+    sentences = (
+        s.text for text in sample(everything, 25 * args.rows) for s in split_sentences(text)
+    )
+    rows = list(islice(sentences, args.rows))
 
     default = Detector.from_pretrained()
-    bf16, fp32 = (Detector.from_pretrained(precision=name) for name in ("bf16", "fp32"))
+    precisions = ["fp32", "bf16"] if bf16_helps(on_cpu=True) else ["fp32"]
+    in_torch = [Detector.from_pretrained(precision=name) for name in precisions]
     nlp = spacy.blank("en")
     nlp.add_pipe("deepmet")
     taggers: list[tuple[str, Tagger, Sequence[str]]] = [
         ("baseline: stock roberta-base, fp32", stock_tagger(), starts),
         ("query reading, one fold, fp32", query_reading(), rows[:20]),
-        (f"Detector.pipe, {fp32.backend}", piped(fp32), starts),
-        (f"Detector.pipe, {bf16.backend}", piped(bf16), starts),
-        (f"Detector.pipe, {default.backend}", piped(default), starts),
+        *((f"Detector.pipe, {d.backend}", piped(d), starts) for d in (*in_torch, default)),
         ("the same, on the whole texts", piped(default), texts),
         ("pipeline", default.pipeline, texts),
         ("spaCy component", lambda texts: list(nlp.pipe(texts)), texts),
@@ -142,12 +147,12 @@ def main() -> None:
     baseline = results[0][1] / results[0][2]
     table = [[name, f"{n:,}", f"{n / s:,.0f}", f"{n / s / baseline:.2f}"] for name, n, s in results]
     print(markdown_table([["tagger", "words", "words a second", "× baseline"], *table]))
-    for detector in (default, bf16, fp32):
+    for detector in (*in_torch, default):
         times = [seconds(partial(detector, SENTENCE)) for _ in range(50)]
         print(f"one sentence, {detector.backend}: {1000 * statistics.median(times):.1f} ms")
     print(f"deepmet tag on one sentence: {start_up:.1f} s")
     print(f"deepmet --help: {statistics.median(deepmet('--help').seconds for _ in range(5)):.2f} s")
-    for detector in (default, bf16):
+    for detector in (in_torch[-1], default):
         share = int8_product_share if "int8" in detector.backend else product_share
         print(
             f"matrix products, {detector.backend}: {share(detector, starts[:20]):.0%} of the time"
