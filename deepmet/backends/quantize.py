@@ -10,6 +10,7 @@ from deepmet.backends.int8 import CHECK_FILE, MODEL_FILE, calibration_file
 from deepmet.backends.runtime import INPUTS, compile_model, openvino
 from deepmet.files import write_json
 from deepmet.models.loading import ModelSource
+from modeling_deepmet import DeepMetModel
 from processing_deepmet import DeepMetProcessor, split_sentences
 
 
@@ -61,8 +62,8 @@ def quantize(source: ModelSource, folder: Path) -> None:
     model, batches = Positional(source.load()).eval(), calibration_batches(source)
     with torch.no_grad():
         expected = [model.named(*batch) for batch in batches]
-        encoder = model.model.encoder
-        encoder.set_input_embeddings(Int8Embedding(encoder.get_input_embeddings().weight))
+        for encoder in [fold.encoder for fold in model.modules() if isinstance(fold, DeepMetModel)]:
+            encoder.set_input_embeddings(Int8Embedding(encoder.get_input_embeddings().weight))
         shapes = [[-1, -1]] * 3 + [[-1, -1, 2]]
         converted = openvino.convert_model(model, example_input=batches[0], input=shapes)
     for port, name in zip(converted.outputs, expected[0], strict=True):
