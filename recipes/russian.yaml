@@ -10,3 +10,4 @@ per_device_train_batch_size: 10
 num_folds: 5
 # The held-out fold chooses neither the epoch nor its threshold, so its accuracy is a fair test.
 load_best_model_at_end: false
+eval_strategy: "no"

@@ -35,6 +35,7 @@ def russian_corpus(tmp_path_factory):
 def russian_run(tmp_path_factory, russian_corpus, corpus):
     encoder = build_encoder("xlm-roberta", tmp_path_factory.mktemp("xlm"))
     flags = f"--running_text {corpus} --fold_by genre --lora_rank 2 --load_best_model_at_end false"
+    flags += " --eval_strategy no"
     return run_train(encoder, russian_corpus, tmp_path_factory.mktemp("ru") / "run", flags)
 
 

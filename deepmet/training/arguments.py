@@ -110,7 +110,7 @@ class RunArguments(TrainingArguments):
     warmup_steps: float = option(0.1, "Warm-up, in steps or as a share of the run.")
     weight_decay: float = option(0.01, "AdamW's weight decay.")
     logging_steps: float = option(100, "Steps between log lines.")
-    eval_strategy: str = option("epoch", "When to validate.", choices=["epoch", "steps"])
+    eval_strategy: str = option("epoch", "When to validate.", choices=["epoch", "steps", "no"])
     save_strategy: str = option("epoch", "When to save a checkpoint.", choices=["epoch", "steps"])
     load_best_model_at_end: bool = option(True, "Keep the best epoch, and not the last.")
     hub_private_repo: bool | None = option(True, "Keep new Hub repos private.")

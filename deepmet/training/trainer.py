@@ -24,6 +24,8 @@ class DeepMetTrainer(Trainer):
     def __init__(self, model: Any, args: Any, training: Examples, validation: pd.DataFrame) -> None:
         self.validation = validation
         self.held_out = Examples(validation, training.processor)
+        # Batches of like lengths need little padding.
+        self.held_out.rows.sort(key=training.processor.length)
         super().__init__(
             model,
             args,
