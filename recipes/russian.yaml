@@ -6,6 +6,8 @@ lora_rank: 16
 local_layers: 1
 learning_rate: 7.0e-4
 num_train_epochs: 3
+# A Russian sentence has one label, so VUA has some 25 times as many.
+last_epoch_weight: 15
 per_device_train_batch_size: 10
 num_folds: 5
 # The held-out fold chooses neither the epoch nor its threshold, so its accuracy is a fair test.

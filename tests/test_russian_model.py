@@ -17,6 +17,7 @@ from deepmet import DeepMetError, Detector
 from deepmet.corpora.store import Corpus
 from deepmet.evaluation.scoring import load_scores
 from deepmet.training.balance import Balance
+from deepmet.training.trainer import DeepMetTrainer
 
 CLEAN = "Ежик съел все яблоки, а оса села на Хлеб. Все это видно им. Кот спит."
 TYPED = {"е": "е ё e é е\u0301 е\u0308", "о": "о o ó о\u0301", "а": "а a а\u0300", "и": "и и\u0301"}
@@ -35,7 +36,7 @@ def russian_corpus(tmp_path_factory):
 def russian_run(tmp_path_factory, russian_corpus, corpus):
     encoder = build_encoder("xlm-roberta", tmp_path_factory.mktemp("xlm"))
     flags = f"--running_text {corpus} --fold_by genre --lora_rank 2 --load_best_model_at_end false"
-    flags += " --eval_strategy no"
+    flags += " --eval_strategy no --last_epoch_weight 15"
     return run_train(encoder, russian_corpus, tmp_path_factory.mktemp("ru") / "run", flags)
 
 
@@ -71,6 +72,27 @@ def test_the_record_credits_both_corpora_and_judges_at_the_corpus_threshold(russ
     card = (russian_run / "README.md").read_text()
     assert "only verbs were measured" in card
     assert 'detect("Инфляция' in card
+
+
+def test_the_corpus_weighs_more_in_the_last_epoch_alone(
+    encoder, russian_corpus, corpus, tmp_path, monkeypatch
+):
+    seen = {0: set(), 1: set()}
+    compute_loss = DeepMetTrainer.compute_loss
+
+    def watched(trainer, model, inputs, *args, **kwargs):
+        if model.training:
+            labelled = inputs["labels"] >= 0
+            chosen, weights = inputs["biases"][labelled] != 0, inputs["weights"][labelled]
+            seen[int(trainer.state.epoch)] |= set(
+                zip(chosen.tolist(), weights.tolist(), strict=True)
+            )
+        return compute_loss(trainer, model, inputs, *args, **kwargs)
+
+    monkeypatch.setattr(DeepMetTrainer, "compute_loss", watched)
+    flags = f"--running_text {corpus} --folds 0 --last_epoch_weight 15"
+    run_train(encoder, russian_corpus, tmp_path, flags)
+    assert seen == {0: {(False, 1), (True, 1)}, 1: {(False, 1), (True, 15)}}
 
 
 def test_alpha_flags_the_running_texts_share_of_the_other_verbs():

@@ -54,6 +54,9 @@ class DataArguments:
     running_text: Path | None = option(
         None, "If --corpus holds chosen examples: a corpus of running text, in any language."
     )
+    last_epoch_weight: float = option(
+        1.0, "Weight of --corpus against --running_text in the last epoch."
+    )
     num_folds: int = option(10, "Folds of the cross-validation.")
     folds: list[int] | None = option(None, "The folds to train, from 0. By default, all.")
     fold_by: str = option(
@@ -89,6 +92,8 @@ class DataArguments:
             raise DeepMetError("a student has no folds: leave their options out with --teacher")
         if self.teacher and self.running_text:
             raise DeepMetError("a student takes its teacher's balance: leave out --running_text")
+        if self.last_epoch_weight != 1 and not (self.running_text and self.last_epoch_weight > 0):
+            raise DeepMetError("--last_epoch_weight must be above 0, and needs --running_text")
         if not set(self.folds or ()) <= set(range(self.num_folds)):
             raise DeepMetError(f"--folds must be from 0 to {self.num_folds - 1}")
         if not (0 <= self.lone_share <= 1 and 0 <= self.recased_share <= 1):

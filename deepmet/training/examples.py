@@ -89,6 +89,8 @@ class RedrawnExamples(Examples, TrainerCallback):
         self.reader, self.data = processor, data
         self.seeds = [f"{seed}/{epoch}" for epoch in range(epochs)]
         super().__init__(triples, processor)
+        self.weights = self.answers["weights"]
+        self.last_weights = torch.tensor([*triples.get("last_weight", triples["weight"]), 0.0])
 
     def _rows(self) -> list[Any]:
         self.epochs = [self._draw(random.Random(seed)) for seed in self.seeds]
@@ -99,8 +101,11 @@ class RedrawnExamples(Examples, TrainerCallback):
         return max(map(len, self.epochs))
 
     def on_epoch_begin(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
-        """Turn to the epoch's rows, after a resume too."""
-        self.rows = self.epochs[int(state.epoch or 0) % len(self.epochs)]
+        """Turn to the epoch's rows and weights, after a resume too."""
+        epoch = int(state.epoch or 0) % len(self.epochs)
+        self.rows = self.epochs[epoch]
+        last = epoch == len(self.epochs) - 1
+        self.answers["weights"] = self.last_weights if last else self.weights
 
     def _draw(self, rng: random.Random) -> list[list[Window]]:
         room = self.reader.config.max_tokens

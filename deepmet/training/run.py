@@ -59,6 +59,7 @@ class Run:
         triples, *others = (corpus.triples("train") for corpus in self.corpora)
         self.balance = Balance.between(triples, *others) if others else None
         self.triples = self._weighted(triples, self.balance.bias if self.balance else 0.0)
+        self.triples["last_weight"] *= data.last_epoch_weight
         # Every fold trains on all of these.
         self.running_text = [self._weighted(other, 0.0) for other in others]
         self.unlabelled = list(read_documents(*data.unlabelled or ()))
@@ -71,6 +72,8 @@ class Run:
         everything = pd.concat([self.triples, *self.running_text])
         self.start = Start.choose(model, reading, everything, self.corpus.info)
         self.processor = DeepMetProcessor.for_reading(self.start.config, self.start.tokenizer)
+        if data.last_epoch_weight != 1 and not isinstance(self.processor, PassageProcessor):
+            raise DeepMetError("--last_epoch_weight is for the passage reading")
 
         texts = ascii([document.text for document in self.unlabelled])
         self.settings = {
@@ -78,6 +81,7 @@ class Run:
             "lora_rank": model.lora_rank,
             "corpus": _identity(self.corpus, triples),
             "running_text": _identity(self.corpora[1], *others) if others else None,
+            "last_epoch_weight": None if data.last_epoch_weight == 1 else data.last_epoch_weight,
             "fold_by": None if data.fold_by == "block" else data.fold_by,
             **{key: getattr(data, key) for key in DATA_SETTINGS},
             "cross_test": data.cross_test or None,
@@ -163,14 +167,14 @@ class Run:
         shutil.rmtree(self.folder.checkpoints(name), ignore_errors=True)
 
     def _weighted(self, triples: pd.DataFrame, bias: float) -> pd.DataFrame:
-        """Add what the loss needs: each word's `truth`, `weight` and `bias`."""
+        """Add what the loss needs: each word's `truth`, its weights and its `bias`."""
         truth = triples["label"].astype(float)
         if self.data.targets_only in TRACKS:
             off_track = ~triples["track"].isin(TRACKS[self.data.targets_only])
             truth[off_track] = UNLABELLED
             triples = triples.assign(track=triples["track"].mask(off_track, NO_TRACK))
         weight = np.where(triples["track"] == NO_TRACK, 1.0, self.data.target_weight)
-        return triples.assign(truth=truth, weight=weight, bias=bias)
+        return triples.assign(truth=truth, weight=weight, last_weight=weight, bias=bias)
 
 
 def _identity(corpus: Corpus, triples: pd.DataFrame) -> str:
