@@ -158,7 +158,7 @@ class MetaphorDetectionPipeline(Pipeline):
                 "%d words have no score: this model was trained on %s script only. "
                 "Choose the model for their language with --lang, or lang= in Python.",
                 unscored,
-                " and ".join(self.config.scripts).title(),
+                " and ".join(map(str.title, self.config.scripts)),
             )
 
     def score(self, passages: Sequence[Passage]) -> Scores:

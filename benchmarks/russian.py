@@ -1,4 +1,4 @@
-"""The time of the Russian model and the feature classifier, on a tenth of the corpus and on all."""
+"""The time of the Russian model and of the feature classifier, at two sizes each."""
 
 import argparse
 import csv
@@ -25,18 +25,21 @@ def main() -> None:
             table, tagged = Path(name, "verbs.csv"), Path(name, "out.jsonl")
             with table.open("w", encoding="utf-8", newline="") as file:
                 csv.writer(file).writerows([("sentence", "verb", "label"), *rows])
-            starts = range(0, len(rows), SENTENCES_IN_A_TEXT)
-            texts = (" ".join(row[0] for row in rows[n : n + SENTENCES_IN_A_TEXT]) for n in starts)
-            source = write_texts(texts, Path(name, "in.jsonl"))
-            costs = {
-                "tag --lang ru": deepmet("tag", source, "--lang", "ru", "-o", tagged),
-                "ru evaluate": deepmet("ru", "evaluate", table),
-                "ru train": deepmet("ru", "train", table, "-o", Path(name, "model.json")),
-            }
+            # The model reads every word, so it gets a tenth of the sentences.
+            texts = [row[0] for row in rows[::10]]
+            starts = range(0, len(texts), SENTENCES_IN_A_TEXT)
+            joined = (" ".join(texts[n : n + SENTENCES_IN_A_TEXT]) for n in starts)
+            source = write_texts(joined, Path(name, "in.jsonl"))
+            tagging = deepmet("tag", source, "--lang", "ru", "-o", tagged)
             words = sum(len(analysis.words) for analysis in study.read(tagged))
+            size, model = f"{len(rows):,} sentences", Path(name, "model.json")
+            costs = {
+                f"tag --lang ru, {words:,} words": tagging,
+                f"ru evaluate, {size}": deepmet("ru", "evaluate", table),
+                f"ru train, {size}": deepmet("ru", "train", table, "-o", model),
+            }
         for task, cost in costs.items():
-            size = f"{len(rows):,} sentences, {words:,} words"
-            print(f"{size}, {task}: {cost.seconds:.1f} s, {cost.megabytes:,.0f} MB", flush=True)
+            print(f"{task}: {cost.seconds:.1f} s, {cost.megabytes:,.0f} MB", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""The model in the package. Its encoder is downloaded once."""
+"""The models in the package. Their encoders are downloaded once."""
 
 import json
 
@@ -16,6 +16,11 @@ def english():
     return Detector.from_pretrained()
 
 
+@pytest.fixture(scope="module")
+def russian():
+    return Detector.from_pretrained(lang="ru")
+
+
 def test_it_tells_a_metaphor_from_a_literal_use(english):
     analysis = english("Inflation devoured their savings.")
     assert [word.text for word in analysis.metaphors] == ["devoured"]
@@ -24,9 +29,28 @@ def test_it_tells_a_metaphor_from_a_literal_use(english):
     assert literal.words[1].score < english.alpha < figurative.words[2].score
 
 
-def test_its_card_holds_its_own_outputs(english):
-    for example in ModelCard.load(WEIGHTS / "en/README.md").data.widget:
-        words = english(example["text"]).metaphors
+def test_in_russian_too_and_for_verbs_that_its_corpus_lacks(russian):
+    analysis = russian("Цены взлетели. Самолёт взлетел. Он сказал, что был дома.")
+    assert [word.text for word in analysis.metaphors] == ["взлетели"]
+    assert analysis.verbal_metaphor_sentences == [0]
+
+
+def test_russian_spelling_changes_no_score(russian):
+    typed, clean = russian.pipe(["Инфля\u0301ция cъeлa всё.", "Инфляция съела все."])
+    assert scores(typed) == pytest.approx(scores(clean), abs=1e-4)
+    assert [word.text for word in typed.metaphors] == ["cъeлa"]
+
+
+def test_the_russian_page_shows_real_output(russian):
+    text = (ROOT / "examples/russian/text.txt").read_text(encoding="utf-8")
+    shown = "".join(f"[{run}]" if word else run for run, word in russian(text).runs())
+    assert shown in (ROOT / "docs/russian.md").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(("name", "lang"), [("english", "en"), ("russian", "ru")])
+def test_its_card_holds_its_own_outputs(name, lang, request):
+    for example in ModelCard.load(WEIGHTS / lang / "README.md").data.widget:
+        words = request.getfixturevalue(name)(example["text"]).metaphors
         found = [{"label": w.text, "score": pytest.approx(w.score, abs=1e-3)} for w in words]
         assert example["output"] == (found or {"text": "no metaphor"})
 
