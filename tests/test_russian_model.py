@@ -120,6 +120,10 @@ def test_yo_stress_and_look_alikes_change_nothing(russian, letters):
     assert [word.text for word in typed.words] == [word.strip(",.") for word in text.split()]
 
 
+def test_int8_is_not_the_default(russian_run):
+    assert Detector.from_pretrained(russian_run, precision="auto").backend.startswith("torch")
+
+
 def test_a_query_is_found_in_any_spelling(russian):
     (found,) = russian.pipeline("Ёжик cъе\u0301л мёд.", query="съел мед")
     assert (found["start"], found["end"]) == (5, 14)

@@ -39,7 +39,9 @@ def open_backend(
     if precision == "int8" and not possible:
         raise DeepMetError("int8 is for models in the passage reading, on a CPU")
 
-    if precision in ("auto", "int8") and has_extra("fast") and possible:
+    # int8 costs the Russian model over a point of accuracy, so there it has to be asked for.
+    wanted = precision == "int8" or (precision == "auto" and source.config.language == "en")
+    if wanted and has_extra("fast") and possible:
         from deepmet.backends.int8 import Int8Model, Unavailable
 
         try:
