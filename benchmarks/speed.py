@@ -95,7 +95,8 @@ def int8_product_share(detector: Detector, texts: Sequence[str]) -> float:
     spent: list[float] = []
     detector.pipeline.model = Counted()  # type: ignore[assignment]
     wall = seconds(lambda: list(detector.pipe(texts)))
-    return sum(spent) / wall
+    # OpenVINO gives each layer's mean time over all calls so far.
+    return spent[-1] * len(spent) / wall
 
 
 def main() -> None:
