@@ -51,6 +51,14 @@ CYRILLIC = re.compile(r"[\u0400-\u04ff]")
 TRUE_LATIN = re.compile(rf"(?![{LOOK_ALIKES[0]}])[A-Za-z]")
 LATIN_IN_WORD = re.compile(rf"\b[\w\u0300-\u036f]*?[{LOOK_ALIKES[0]}][\w\u0300-\u036f]*")
 STRESS = "(?<=[А-я])[\u0300\u0301\u0308]+"
+SPELLED_WORD = re.compile(rf"\b[^\W\d_][-\w'{SINGLE_QUOTES}\u0300-\u036f\xad]*")
+# What a headline in Title Case leaves in lower case.
+MINOR_WORDS = frozenset(
+    """a an the and but or nor as if than at by for from in into of off on onto out over per to up
+    upon via with v vs""".split()
+)
+# Fewer capitals in a row are an abbreviation, such as US or IT.
+FEWEST_CAPITALS = 4
 
 
 @dataclass
@@ -94,6 +102,27 @@ def plain_russian(text: str) -> str:
     if not CYRILLIC.search(text):
         return text
     return unicodedata.normalize("NFC", re.sub(f"{STRESS}|\xad", "", respell_russian(text)))
+
+
+def usual_case(text: str) -> str:
+    """A sentence at the same length, without the capitals of a headline or of shouting.
+
+    The encoder takes a capital for a name, and a name is hardly ever a metaphor.
+    """
+    words = list(SPELLED_WORD.finditer(text))
+    second = words[0].start() + 1 if words else 0
+    # İ is the one letter that would grow longer.
+    lower = text[:second] + re.sub(r"\bi\b", "I", text.replace("İ", "I").lower())[second:]
+    major = [word[0] for word in words if word[0] not in MINOR_WORDS]
+    if len(major) > 1 and not any(word[0].islower() for word in major):
+        return lower
+    parts, at = [], 0
+    for in_capitals, group in groupby(words, lambda word: word[0].isupper()):
+        run = list(group)
+        if in_capitals and sum(len(word[0]) for word in run) >= FEWEST_CAPITALS:
+            parts += [text[at : run[0].start()], lower[run[0].start() : run[-1].end()]]
+            at = run[-1].end()
+    return "".join([*parts, text[at:]])
 
 
 @lru_cache(maxsize=1 << 16)
@@ -325,8 +354,6 @@ class DeepMetProcessor(ABC):
         """Pad rows into the model's arguments, with `query_numbers`."""
 
     def _encode(self, texts: Iterable[str]) -> list[Any]:
-        if self.config.language == "ru":
-            texts = map(respell_russian, texts)
         # The leading space makes a word the same tokens wherever it stands.
         spaced = [" " + SURROGATE.sub("\ufffd", text) for text in texts]
         return list(self.backend.encode_batch(spaced, add_special_tokens=False))
@@ -334,7 +361,8 @@ class DeepMetProcessor(ABC):
     def _tokenize(self, sentences: Sequence[Sentence]) -> Iterator[tuple[Stretch, list[int]]]:
         """Yield each whole sentence as tokens, with those of them that follow a space."""
         number = 0
-        encodings = self._encode(sentence.text for sentence in sentences)
+        respell = respell_russian if self.config.language == "ru" else str
+        encodings = self._encode(usual_case(respell(sentence.text)) for sentence in sentences)
         for sentence, encoding in zip(sentences, encodings, strict=True):
             text = sentence.text
             offsets = encoding.offsets or [(1, 1)]

@@ -29,6 +29,14 @@ def test_it_tells_a_metaphor_from_a_literal_use(english):
     assert literal.words[1].score < english.alpha < figurative.words[2].score
 
 
+def test_a_headline_scores_as_the_plain_sentence(english):
+    text = "Inflation devours the savings of a nation"
+    plain, *headlines = english.pipe([text, text.title(), text.upper()])
+    for headline in headlines:
+        assert scores(headline) == pytest.approx(scores(plain), abs=1e-4)
+    assert [headline.metaphors[0].text for headline in headlines] == ["Devours", "DEVOURS"]
+
+
 def test_in_russian_too_and_for_verbs_that_its_corpus_lacks(russian):
     analysis = russian("Цены взлетели. Самолёт взлетел. Он сказал, что был дома.")
     assert [word.text for word in analysis.metaphors] == ["взлетели"]

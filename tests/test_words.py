@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import processing_deepmet
-from processing_deepmet import clause_of, find_query, split_sentences, word_spans
+from processing_deepmet import clause_of, find_query, split_sentences, usual_case, word_spans
 
 
 def split(text):
@@ -45,6 +45,30 @@ def test_every_letter_and_digit_is_in_exactly_one_word(text):
     for sentence in sentences:
         assert text[sentence.start :].startswith(sentence.text)
         assert all(0 <= start < end <= len(sentence.text) for start, end in sentence.spans)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("PRICES SOAR AS I SLEEP", "Prices soar as I sleep"),
+        ("Prices Soar in the Run-up to May", "Prices soar in the run-up to may"),
+        ("“Don’T Fuel The Cafe\u0301s’ War”", "“Don’t fuel the cafe\u0301s’ war”"),
+        ("This TV is a DISASTER, DO NOT BUY it.", "This TV is a disaster, do not buy it."),
+        ("ЦЕНЫ ВЗЛЕТЕЛИ", "Цены взлетели"),
+        ("Then Mary met John in the US.", None),
+        ("A US firm", None),
+        ("off to Bath", None),
+        ("1,000!", None),
+    ],
+)
+def test_headlines_and_shouting_are_read_in_the_usual_case(text, expected):
+    assert usual_case(text) == (expected or text)
+
+
+@given(st.text(st.sampled_from("aAiIİßΣǅЯя .-’1")) | st.text())
+def test_the_usual_case_moves_no_letter(text):
+    for new, old in zip(usual_case(text), text, strict=True):
+        assert new.lower()[0] == old.lower()[0] or new == "ς"
 
 
 def test_a_clause_is_cut_at_commas_but_not_inside_numbers():
