@@ -229,6 +229,27 @@ def test_continued_training_starts_from_the_model(passage_run, corpus, detector,
         run_train(None, corpus, tmp_path / "other", flags + " --reading query")
 
 
+def test_training_on_from_an_adapter_gives_adapters(passage_run, corpus, tmp_path):
+    flags = f"--from_model {passage_run}/adapters/merged-0-1 --lora_rank 2 --folds 0 1"
+    run = run_train(None, corpus, tmp_path, flags + " --merge_folds")
+    for name in ("fold-0", "merged-0-1"):
+        small, full = (Detector.from_pretrained(run / x / name) for x in ("adapters", ""))
+        assert scores(small(TEXT)) == pytest.approx(scores(full(TEXT)), abs=2e-3)
+
+
+@pytest.mark.parametrize("used", [True, False])
+def test_dropout_can_be_left_out(encoder, corpus, tmp_path, monkeypatch, used):
+    shares = []
+
+    def spy(input, p=0.5, training=True, inplace=False):
+        shares.append(p * training)
+        return input
+
+    monkeypatch.setattr("deepmet.training.cpu.dropout", spy)
+    run_train(encoder, corpus, tmp_path, f"--folds 0 --max_steps 1 --use_cpu --use_dropout {used}")
+    assert shares and any(shares) == used
+
+
 def test_the_cheap_dropout_drops_its_share_and_keeps_the_mean():
     torch.manual_seed(0)
     dropped = dropout(torch.ones(999, 401), 0.1)

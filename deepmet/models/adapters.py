@@ -1,7 +1,8 @@
 """A model in its small form: LoRA matrices and heads, merged into a pinned encoder at load."""
 
 import copy
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import torch
@@ -45,6 +46,10 @@ class Adapter:
         with staged(folder / ADAPTER_FILE) as draft:
             save_file(halves, draft, about)
 
+    def after(self, earlier: "Adapter") -> "Adapter":
+        """One adapter for these changes on top of earlier ones. The heads are the later's."""
+        return replace(self, weights=self.weights | summed_changes([earlier, self]), scale=1.0)
+
     def merged_into(self, encoder: Encoder, config: DeepMetConfig) -> DeepMetModel:
         """The full model."""
         with torch.random.fork_rng(devices=[]):
@@ -58,3 +63,14 @@ class Adapter:
                 elif not name.startswith("encoder."):
                     parameter.copy_(self.weights[name])
         return model.eval()
+
+
+def summed_changes(adapters: Sequence[Adapter]) -> dict[str, torch.Tensor]:
+    """LoRA matrices, at a scale of 1. Side by side, they multiply to their products' sum."""
+    weights = {}
+    for key in adapters[0].weights:
+        if key.endswith(DOWN):
+            weights[key] = torch.cat([a.weights[key].cpu() for a in adapters])
+        elif key.endswith(UP):
+            weights[key] = torch.cat([a.scale * a.weights[key].cpu() for a in adapters], dim=1)
+    return weights

@@ -7,7 +7,7 @@ from typing import Any
 
 import torch
 
-from deepmet.models.adapters import DOWN, UP, Adapter
+from deepmet.models.adapters import Adapter, summed_changes
 
 
 def mean_model(folds: Sequence[Any]) -> Any:
@@ -20,15 +20,10 @@ def mean_model(folds: Sequence[Any]) -> Any:
 
 
 def mean_adapter(adapters: Sequence[Adapter]) -> Adapter:
-    """The same in the small form. Side by side, LoRA matrices multiply to their products' sum."""
-
-    def join(key: str) -> torch.Tensor:
-        parts = [adapter.weights[key] for adapter in adapters]
-        if key.endswith((DOWN, UP)):
-            return torch.cat(parts, dim=int(key.endswith(UP)))
-        return torch.stack(parts).mean(0)
-
-    first = adapters[0]
-    return replace(
-        first, weights={k: join(k) for k in first.weights}, scale=first.scale / len(adapters)
-    )
+    """The same in the small form."""
+    changes = summed_changes(adapters)
+    heads = {
+        key: torch.stack([adapter.weights[key] for adapter in adapters]).mean(0)
+        for key in adapters[0].weights.keys() - changes.keys()
+    }
+    return replace(adapters[0], weights=changes | heads, scale=1 / len(adapters))

@@ -98,17 +98,18 @@ class ModelSource:
     def load(self) -> Any:
         """A new copy of the model or the ensemble, in fp32."""
         if self.is_adapter:
-            return self._adapter.merged_into(self._encoder, self.config)
+            return self.adapter.merged_into(self._encoder, self.config)
         with self._reading():
             return DeepMetModel.from_pretrained(self.place, use_safetensors=True)
 
     @cached_property
-    def _adapter(self) -> Adapter:
+    def adapter(self) -> Adapter:
+        """The weights of a model in its small form."""
         return Adapter.load(Path(self.place))
 
     @cached_property
     def _encoder(self) -> Encoder:
-        return Encoder.fetch(self._adapter.encoder, self._adapter.revision)
+        return Encoder.fetch(self.adapter.encoder, self.adapter.revision)
 
     @contextmanager
     def _reading(self, fold: dict[str, str] | None = None) -> Iterator[None]:

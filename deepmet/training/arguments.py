@@ -118,6 +118,7 @@ class RunArguments(TrainingArguments):
     eval_strategy: str = option("epoch", "When to validate.", choices=["epoch", "steps", "no"])
     save_strategy: str = option("epoch", "When to save a checkpoint.", choices=["epoch", "steps"])
     load_best_model_at_end: bool = option(True, "Keep the best epoch, and not the last.")
+    use_dropout: bool = option(True, "Train with dropout, which one pass over a text can spare.")
     hub_private_repo: bool | None = option(True, "Keep new Hub repos private.")
 
     def __post_init__(self) -> None:

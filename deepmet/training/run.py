@@ -22,7 +22,7 @@ from deepmet.files import staged
 from deepmet.inputs.documents import read_documents
 from deepmet.inputs.labels import UNLABELLED
 from deepmet.models.adapters import Adapter
-from deepmet.models.encoders import Encoder, quietly
+from deepmet.models.encoders import quietly
 from deepmet.models.record import Record
 from deepmet.training import lora
 from deepmet.training.arguments import DataArguments, ModelArguments, ReadingArguments, RunArguments
@@ -91,6 +91,7 @@ class Run:
             "unlabelled": self.teacher and f"{len(self.unlabelled)} texts ({_digest(texts)})",
             **{key: getattr(args, key) for key in TRAINER_SETTINGS},
             "load_best_model_at_end": None if args.load_best_model_at_end else False,
+            "use_dropout": None if args.use_dropout else False,
             "processes": args.world_size,
         }
         with args.main_process_first(local=False):
@@ -146,8 +147,7 @@ class Run:
         model.config.alpha = alpha
         if not self.lora_rank:
             return model
-        if isinstance(encoder := self.start.source, Encoder):
-            adapter = Adapter(lora.lora_weights(model), lora.SCALE, encoder.name, encoder.revision)
+        if adapter := self.start.small_form(lora.lora_weights(model), lora.SCALE):
             self.save_adapter(name, adapter, model.config, record)
         return model.merge_and_unload()
 

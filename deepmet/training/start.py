@@ -10,6 +10,7 @@ import pandas as pd
 from configuration_deepmet import DeepMetConfig
 from deepmet.corpora.store import CorpusInfo
 from deepmet.errors import DeepMetError
+from deepmet.models.adapters import Adapter
 from deepmet.models.encoders import Encoder
 from deepmet.models.loading import ModelSource
 from deepmet.models.record import Record
@@ -98,6 +99,15 @@ class Start:
         model: DeepMetModel = self.source.load()
         model.config.update({"run_id": self.config.run_id, "scripts": self.config.scripts})
         return model
+
+    def small_form(self, weights: dict[str, Any], scale: float) -> Adapter | None:
+        """Trained LoRA matrices as an adapter of the encoder, if the start is one or the other."""
+        if isinstance(self.source, Encoder):
+            return Adapter(weights, scale, self.source.name, self.source.revision)
+        if not self.source.is_adapter:
+            return None
+        earlier = self.source.adapter
+        return Adapter(weights, scale, earlier.encoder, earlier.revision).after(earlier)
 
 
 def _trained_scripts(triples: pd.DataFrame) -> set[str]:

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from torch import nn
 from transformers import EvalPrediction, Trainer, TrainerCallback
 
 from deepmet.corpora.passages import targets
@@ -37,6 +38,10 @@ class DeepMetTrainer(Trainer):
             callbacks=[training] if isinstance(training, TrainerCallback) else None,
         )
         self.on_cpu = args.device.type == "cpu"
+        if not args.use_dropout:
+            for module in model.modules():
+                if isinstance(module, nn.Dropout):
+                    module.p = 0.0
 
     def compute_loss(self, model: Any, inputs: Any, *args: Any, **kwargs: Any) -> Any:
         inputs = {key: value for key, value in inputs.items() if key != "query_numbers"}
