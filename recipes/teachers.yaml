@@ -10,3 +10,6 @@ num_train_epochs: 5
 per_device_train_batch_size: 10
 num_folds: 10
 folds: [0, 1, 2, 3, 4, 5]
+# Each fold keeps its last epoch, so its held-out words choose only α.
+load_best_model_at_end: false
+eval_strategy: "no"
