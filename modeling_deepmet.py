@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import torch
@@ -50,12 +51,32 @@ def _mean(hidden: Tensor, members: Tensor) -> Tensor:
     return weights @ hidden / weights.sum(-1, keepdim=True).clamp(min=1)
 
 
-def _run(layers: Sequence[nn.Module], hidden: Tensor, visible: Tensor) -> Tensor:
+def _mask(visible: Tensor, hidden: Tensor) -> Tensor:
     # Additive, because eager attention misreads a boolean mask.
-    mask = (~visible[:, None]).to(hidden.dtype) * -1e4
+    return (~visible[:, None]).to(hidden.dtype) * -1e4
+
+
+def _run(layers: Sequence[nn.Module], hidden: Tensor, visible: Tensor) -> Tensor:
+    mask = _mask(visible, hidden)
     for layer in layers:
         hidden = layer(hidden, mask)
     return hidden
+
+
+def _run_views(layers: Sequence[Any], hidden: Tensor, views: list[Tensor]) -> list[Tensor]:
+    """`_run` for each view of the same states. They share the first queries, keys and values."""
+    first, heads = layers[0], layers[0].attention.self
+    shared = (
+        linear(hidden).unflatten(-1, (heads.num_attention_heads, -1)).transpose(1, 2)
+        for linear in (heads.query, heads.key, heads.value)
+    )
+    dropout = heads.dropout.p if heads.training else 0.0
+    attend = partial(functional.scaled_dot_product_attention, *shared, dropout_p=dropout)
+    # From here on, the views are further rows of one batch.
+    attended = torch.cat([attend(_mask(view, hidden)).transpose(1, 2).flatten(2) for view in views])
+    hidden = first.attention.output(attended, torch.cat([hidden] * len(views)))
+    hidden = _run(layers[1:], first.feed_forward_chunk(hidden), torch.cat(views))
+    return list(hidden.chunk(len(views)))
 
 
 class DeepMetPreTrainedModel(PreTrainedModel):
@@ -188,13 +209,9 @@ class DeepMetModel(DeepMetPreTrainedModel):
         hidden, visible = self._embed(ids, windows, types)
         layers = list(self.encoder.encoder.layer)
         split = len(layers) - self.config.local_layers
-        hidden = _run(layers[:split], hidden, visible)
-        views = []
-        if self.config.use_global_view:
-            views.append(_run(layers[split:], hidden, visible))
-        if self.config.use_local_view:
-            in_clause = visible if clauses is None else visible & _same(clauses)
-            views.append(_run(layers[split:], hidden, in_clause))
+        in_clause = visible if clauses is None else visible & _same(clauses)
+        seen = [visible] * self.config.use_global_view + [in_clause] * self.config.use_local_view
+        views = _run_views(layers[split:], _run(layers[:split], hidden, visible), seen)
         if spans is None:
             return views
         token = torch.arange(ids.shape[1], device=ids.device)

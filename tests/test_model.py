@@ -99,6 +99,19 @@ def test_the_local_view_sees_only_its_clause(encoder, reading):
     assert not torch.allclose(read(*both, first)[:2], read(*both, second)[:2], atol=1e-3)
 
 
+@pytest.mark.parametrize("local_layers", [1, 2])
+def test_two_views_together_are_the_two_apart(any_encoder, local_layers):
+    features = []
+    for switch in ({}, {"use_local_view": False}, {"use_global_view": False}):
+        model, processor = make(any_encoder, local_layers=local_layers, **switch)
+        model.classifier.register_forward_pre_hook(lambda _, inputs: features.append(inputs[0]))
+        rows = processor.rows([sentences("Time flew, and it fell."), sentences("Go, now.")])
+        logits(model, processor, rows)
+    both, whole, clause = features
+    torch.testing.assert_close(both, torch.cat([whole, clause], -1), atol=1e-5, rtol=0)
+    assert not torch.allclose(whole, clause, atol=1e-5)
+
+
 def test_neighbours_can_be_switched_off(encoder):
     alone, together = make(encoder, use_neighbours=False), make(encoder)
     torch.testing.assert_close(read(*alone, "Time flew. We left.")[:2], read(*alone, "Time flew."))

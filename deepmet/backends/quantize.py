@@ -44,16 +44,6 @@ class Int8Embedding(torch.nn.Module):
         return rows.float() * scales
 
 
-def unshare_weights(converted: Any) -> None:
-    """Copy the weights that both views use, as NNCF does not smooth a layer that shares them."""
-    for op in converted.get_ops():
-        if op.get_type_name() == "Constant":
-            users = op.output(0).get_target_inputs()
-            products = [user for user in users if user.get_node().get_type_name() == "MatMul"]
-            for product in products[1:]:
-                product.replace_source_output(openvino.opset13.constant(op.data.copy()).output(0))
-
-
 def calibration_batches(source: ModelSource) -> list[list[torch.Tensor]]:
     """The project's own sample, as running text, in lower case, and a sentence at a time."""
     text, language = calibration_file(source).read_text(encoding="utf-8"), source.config.language
@@ -76,7 +66,6 @@ def quantize(source: ModelSource, folder: Path) -> None:
             encoder.set_input_embeddings(Int8Embedding(encoder.get_input_embeddings().weight))
         shapes = [[-1, -1]] * 3 + [[-1, -1, 2]]
         converted = openvino.convert_model(model, example_input=batches[0], input=shapes)
-    unshare_weights(converted)
     for port, name in zip(converted.outputs, expected[0], strict=True):
         port.get_tensor().set_names({name})
     arrays = [[tensor.numpy() for tensor in batch] for batch in batches]
