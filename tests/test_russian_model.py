@@ -14,9 +14,11 @@ pytest.importorskip("pymorphy3", reason="the ru extra is not installed")
 
 import preprocess
 from deepmet import DeepMetError, Detector
+from deepmet.corpora.passages import some_blocks
 from deepmet.corpora.store import Corpus
 from deepmet.evaluation.scoring import load_scores
 from deepmet.training.balance import Balance
+from deepmet.training.run import Run
 from deepmet.training.trainer import DeepMetTrainer
 
 CLEAN = "Ежик съел все яблоки, а оса села на Хлеб. Все это видно им. Кот спит."
@@ -74,7 +76,7 @@ def test_the_record_credits_both_corpora_and_judges_at_the_corpus_threshold(russ
     assert 'detect("Инфляция' in card
 
 
-def test_the_corpus_weighs_more_in_the_last_epoch_alone(
+def test_the_corpus_weighs_more_and_more_again_in_the_last_epoch(
     encoder, russian_corpus, corpus, tmp_path, monkeypatch
 ):
     seen = {0: set(), 1: set()}
@@ -90,9 +92,46 @@ def test_the_corpus_weighs_more_in_the_last_epoch_alone(
         return compute_loss(trainer, model, inputs, *args, **kwargs)
 
     monkeypatch.setattr(DeepMetTrainer, "compute_loss", watched)
-    flags = f"--running_text {corpus} --folds 0 --last_epoch_weight 15"
+    flags = f"--running_text {corpus} --folds 0 --corpus_weight 2 --last_epoch_weight 15"
     run_train(encoder, russian_corpus, tmp_path, flags)
-    assert seen == {0: {(False, 1), (True, 1)}, 1: {(False, 1), (True, 15)}}
+    assert seen == {0: {(False, 1), (True, 2)}, 1: {(False, 1), (True, 30)}}
+
+
+@given(st.floats(0.001, 1), st.text(max_size=3))
+def test_a_share_of_the_running_text_is_whole_labelled_blocks(share, seed):
+    triples = pd.DataFrame({"block": [n // 3 for n in range(60)], "label": [1] * 30 + [-1] * 30})
+    kept = some_blocks(triples, share, seed)
+    assert kept.index.is_monotonic_increasing and set(kept["block"].value_counts()) == {3}
+    assert 0 <= (kept["label"] == 1).sum() / 30 - share + 1e-9 <= 0.1 + 2e-9
+    assert kept.equals(some_blocks(triples, share, seed))
+
+
+def test_training_goes_on_from_a_model_of_the_running_texts_language(
+    passage_run, russian_corpus, corpus, tmp_path, monkeypatch
+):
+    read = []
+    fit = Run.fit
+    monkeypatch.setattr(Run, "fit", lambda *args: read.append(args[2]) or fit(*args))
+    flags = f"--from_model {passage_run}/fold-0 --running_text {corpus} --running_share 0.5"
+    run_train(None, russian_corpus, tmp_path, f"{flags} --folds 0")
+    for model in (tmp_path, tmp_path / "fold-0"):
+        words = Detector.from_pretrained(model, lang="ru")("Время летит.").words
+        assert None not in [word.score for word in words]
+    blocks = set(Corpus.load(corpus).triples("train")["block"])
+    assert len(blocks & set(read[0]["block"])) == math.ceil(len(blocks) / 2)
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        ("--corpus_weight 2", "--corpus_weight must be above 0, and needs --running_text"),
+        ("--running_text r --running_share 0", "--running_share must be above 0"),
+        ("--running_text r --running_share 15", "--running_share must be from 0 to 1"),
+    ],
+)
+def test_an_impossible_mixture_is_refused(flags, cause, tmp_path):
+    with pytest.raises(DeepMetError, match=cause):
+        run_train(None, "corpus", tmp_path, flags)
 
 
 def test_alpha_flags_the_running_texts_share_of_the_other_verbs():

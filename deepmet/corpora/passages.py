@@ -1,5 +1,6 @@
 """Group triples into the passages that a model reads, and into folds."""
 
+import math
 import random
 
 import pandas as pd
@@ -42,6 +43,13 @@ def to_passages(triples: pd.DataFrame, alone: bool = False) -> list[list[Sentenc
             passages[-1][-1].tags.append(tuple(tags))
         last_row, last_document, last_number = row, document, number
     return passages
+
+
+def some_blocks(triples: pd.DataFrame, share: float, seed: str) -> pd.DataFrame:
+    """A random share of the blocks that hold a label, each whole and in its place."""
+    blocks = sorted(set(triples.loc[triples["label"] != UNLABELLED, "block"]))
+    left_out = random.Random(seed).sample(blocks, math.floor(len(blocks) * (1 - share)))
+    return triples[~triples["block"].isin(left_out)]
 
 
 def assign_folds(

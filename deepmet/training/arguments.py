@@ -54,9 +54,9 @@ class DataArguments:
     running_text: Path | None = option(
         None, "If --corpus holds chosen examples: a corpus of running text, in any language."
     )
-    last_epoch_weight: float = option(
-        1.0, "Weight of --corpus against --running_text in the last epoch."
-    )
+    running_share: float = option(1.0, "Share of --running_text's blocks that each fold reads.")
+    corpus_weight: float = option(1.0, "Weight of --corpus's labels against --running_text's.")
+    last_epoch_weight: float = option(1.0, "A further such weight, in the last epoch.")
     num_folds: int = option(10, "Folds of the cross-validation.")
     folds: list[int] | None = option(None, "The folds to train, from 0. By default, all.")
     fold_by: str = option(
@@ -92,12 +92,20 @@ class DataArguments:
             raise DeepMetError("a student has no folds: leave their options out with --teacher")
         if self.teacher and self.running_text:
             raise DeepMetError("a student takes its teacher's balance: leave out --running_text")
-        if self.last_epoch_weight != 1 and not (self.running_text and self.last_epoch_weight > 0):
-            raise DeepMetError("--last_epoch_weight must be above 0, and needs --running_text")
+        for name, value in self.mixture.items():
+            if not (self.running_text and value > 0):
+                raise DeepMetError(f"--{name} must be above 0, and needs --running_text")
         if not set(self.folds or ()) <= set(range(self.num_folds)):
             raise DeepMetError(f"--folds must be from 0 to {self.num_folds - 1}")
-        if not (0 <= self.lone_share <= 1 and 0 <= self.recased_share <= 1):
-            raise DeepMetError("--lone_share and --recased_share must be from 0 to 1")
+        for name in ("lone_share", "recased_share", "running_share"):
+            if not 0 <= getattr(self, name) <= 1:
+                raise DeepMetError(f"--{name} must be from 0 to 1")
+
+    @property
+    def mixture(self) -> dict[str, float]:
+        """The options that tilt the mix of the two corpora, where they are given."""
+        names = ("running_share", "corpus_weight", "last_epoch_weight")
+        return {name: getattr(self, name) for name in names if getattr(self, name) != 1}
 
     @property
     def chosen_folds(self) -> list[int]:

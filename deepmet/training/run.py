@@ -59,8 +59,8 @@ class Run:
         triples, *others = (corpus.triples("train") for corpus in self.corpora)
         self.balance = Balance.between(triples, *others) if others else None
         self.triples = self._weighted(triples, self.balance.bias if self.balance else 0.0)
+        self.triples[["weight", "last_weight"]] *= data.corpus_weight
         self.triples["last_weight"] *= data.last_epoch_weight
-        # Every fold trains on all of these.
         self.running_text = [self._weighted(other, 0.0) for other in others]
         self.unlabelled = list(read_documents(*data.unlabelled or ()))
         self.teacher = None
@@ -70,7 +70,7 @@ class Run:
             cache = data.teacher_cache or self.folder.path / "teacher"
             self.teacher = Teacher(data, cache, args)
         everything = pd.concat([self.triples, *self.running_text])
-        self.start = Start.choose(model, reading, everything, self.corpus.info)
+        self.start = Start.choose(model, reading, everything, [c.info for c in self.corpora])
         self.processor = DeepMetProcessor.for_reading(self.start.config, self.start.tokenizer)
         if data.last_epoch_weight != 1 and not isinstance(self.processor, PassageProcessor):
             raise DeepMetError("--last_epoch_weight is for the passage reading")
@@ -81,7 +81,7 @@ class Run:
             "lora_rank": model.lora_rank,
             "corpus": _identity(self.corpus, triples),
             "running_text": _identity(self.corpora[1], *others) if others else None,
-            "last_epoch_weight": None if data.last_epoch_weight == 1 else data.last_epoch_weight,
+            **data.mixture,
             "fold_by": None if data.fold_by == "block" else data.fold_by,
             **{key: getattr(data, key) for key in DATA_SETTINGS},
             "cross_test": data.cross_test or None,

@@ -2,6 +2,7 @@
 
 import copy
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -37,11 +38,13 @@ class Start:
         args: ModelArguments,
         reading: ReadingArguments,
         triples: pd.DataFrame,
-        info: CorpusInfo,
+        corpora: Sequence[CorpusInfo],
     ) -> "Start":
-        """Follow the options, for training on these triples."""
+        """Follow the options, for training on these triples. The first corpus sets the language."""
+        info = corpora[0]
         if args.from_model is not None:
-            return cls._from_model(args, reading, _trained_scripts(triples), info.language)
+            languages = [corpus.language for corpus in corpora]
+            return cls._from_model(args, reading, _trained_scripts(triples), languages)
         if reading.reading == "query" and not info.spacy_model:
             raise DeepMetError("the query reading needs spaCy's tags, so it is for English only")
         encoder = Encoder.fetch(args.encoder, args.encoder_revision)
@@ -62,7 +65,11 @@ class Start:
 
     @classmethod
     def _from_model(
-        cls, args: ModelArguments, reading: ReadingArguments, scripts: set[str], language: str
+        cls,
+        args: ModelArguments,
+        reading: ReadingArguments,
+        scripts: set[str],
+        languages: list[str],
     ) -> "Start":
         source = ModelSource.find(str(args.from_model))
         config = copy.deepcopy(source.config)
@@ -70,7 +77,9 @@ class Start:
             raise DeepMetError(
                 f"{args.from_model} is an ensemble: start from one fold, or merge them"
             )
-        if config.language != language:
+        language = languages[0]
+        # The query reading needs spaCy's tags, which only its own language has.
+        if config.language not in (languages if config.reading == "passage" else [language]):
             raise DeepMetError(
                 f"{args.from_model} is a model for {config.language!r}, and the corpus is in "
                 f"{language!r}: choose another --from_model, or preprocess with another --lang"
@@ -82,7 +91,7 @@ class Start:
         for key, value in asdict(reading).items():
             if value not in (getattr(ReadingArguments, key), getattr(config, key)):
                 raise DeepMetError(f"--{key} cannot change when training goes on from a model")
-        config.scripts = sorted({*config.scripts, *scripts})
+        config.language, config.scripts = language, sorted({*config.scripts, *scripts})
         before = source.record()
         record = Record(
             "",
@@ -97,7 +106,8 @@ class Start:
         if isinstance(self.source, Encoder):
             return self.source.with_heads(copy.deepcopy(self.config))
         model: DeepMetModel = self.source.load()
-        model.config.update({"run_id": self.config.run_id, "scripts": self.config.scripts})
+        changed = ("run_id", "language", "scripts")
+        model.config.update({key: getattr(self.config, key) for key in changed})
         return model
 
     def small_form(self, weights: dict[str, Any], scale: float) -> Adapter | None:
