@@ -3,7 +3,6 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 import torch
@@ -65,18 +64,22 @@ def _run(layers: Sequence[nn.Module], hidden: Tensor, visible: Tensor) -> Tensor
 
 def _run_views(layers: Sequence[Any], hidden: Tensor, views: list[Tensor]) -> list[Tensor]:
     """`_run` for each view of the same states. They share the first queries, keys and values."""
-    first, heads = layers[0], layers[0].attention.self
-    shared = (
-        linear(hidden).unflatten(-1, (heads.num_attention_heads, -1)).transpose(1, 2)
-        for linear in (heads.query, heads.key, heads.value)
+    first, heads, count = layers[0], layers[0].attention.self, len(views)
+    # Each token asks once for each view.
+    parts = torch.cat([heads.query(hidden)] * count, 1), heads.key(hidden), heads.value(hidden)
+    query, key, value = (
+        part.unflatten(-1, (heads.num_attention_heads, -1)).transpose(1, 2) for part in parts
     )
-    dropout = heads.dropout.p if heads.training else 0.0
-    attend = partial(functional.scaled_dot_product_attention, *shared, dropout_p=dropout)
+    visible, dropout = torch.cat(views, 1), heads.dropout.p if heads.training else 0.0
+    attended = functional.scaled_dot_product_attention(
+        query, key, value, _mask(visible, hidden), dropout
+    )
+    attended = attended.transpose(1, 2).flatten(2)
+    hidden = first.attention.output(attended, torch.cat([hidden] * count, 1))
     # From here on, the views are further rows of one batch.
-    attended = torch.cat([attend(_mask(view, hidden)).transpose(1, 2).flatten(2) for view in views])
-    hidden = first.attention.output(attended, torch.cat([hidden] * len(views)))
-    hidden = _run(layers[1:], first.feed_forward_chunk(hidden), torch.cat(views))
-    return list(hidden.chunk(len(views)))
+    rows = first.feed_forward_chunk(hidden).unflatten(1, (count, -1)).flatten(0, 1)
+    rows = _run(layers[1:], rows, torch.stack(views, 1).flatten(0, 1))
+    return list(rows.unflatten(0, (-1, count)).unbind(1))
 
 
 class DeepMetPreTrainedModel(PreTrainedModel):
