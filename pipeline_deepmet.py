@@ -292,16 +292,17 @@ def _request(item: Any, query: str | None) -> Request:
 def groups(requests: Iterable[HasText]) -> Iterator[list[HasText]]:
     """Gather anything that has a `text` into groups that fill a few dozen batches."""
     group: list[Any] = []
-    size = 0
+    # With a small first group, one group's text is prepared while the model reads another's.
+    room = GROUP_CHARACTERS // 6
     request: Any
     for number, request in enumerate(requests):
         if not isinstance(request.text, str):
             raise TypeError(f"text {number} must be a string, not {type(request.text).__name__}")
         group.append(request)
-        size += len(request.text)
-        if size >= GROUP_CHARACTERS or len(group) == GROUP_TEXTS:
+        room -= len(request.text)
+        if room <= 0 or len(group) == GROUP_TEXTS:
             yield group
-            group, size = [], 0
+            group, room = [], GROUP_CHARACTERS
     if group:
         yield group
 

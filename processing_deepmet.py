@@ -109,12 +109,15 @@ def usual_case(text: str) -> str:
 
     The encoder takes a capital for a name, and a name is hardly ever a metaphor.
     """
+    major = [word for word in SPELLED_WORD.findall(text) if word not in MINOR_WORDS]
+    headline = len(major) > 1 and not any(map(str.islower, major))
+    if not headline and sum(map(len, filter(str.isupper, major))) < FEWEST_CAPITALS:
+        return text
     words = list(SPELLED_WORD.finditer(text))
-    second = words[0].start() + 1 if words else 0
+    second = words[0].start() + 1
     # İ is the one letter that would grow longer.
     lower = text[:second] + re.sub(r"\bi\b", "I", text.replace("İ", "I").lower())[second:]
-    major = [word[0] for word in words if word[0] not in MINOR_WORDS]
-    if len(major) > 1 and not any(word[0].islower() for word in major):
+    if headline:
         return lower
     parts, at = [], 0
     for in_capitals, group in groupby(words, lambda word: word[0].isupper()):
@@ -359,7 +362,7 @@ class DeepMetProcessor(ABC):
         return list(self.backend.encode_batch(spaced, add_special_tokens=False))
 
     def _tokenize(self, sentences: Sequence[Sentence]) -> Iterator[tuple[Stretch, list[int]]]:
-        """Yield each whole sentence as tokens, with those of them that follow a space."""
+        """Yield each whole sentence as tokens, with where each of them starts in its text."""
         number = 0
         respell = respell_russian if self.config.language == "ru" else str
         encodings = self._encode(usual_case(respell(sentence.text)) for sentence in sentences)
@@ -375,8 +378,7 @@ class DeepMetProcessor(ABC):
                 queries.append(Query(number, first, max(bisect_left(starts, end), first + 1)))
                 number += 1
             clauses = [bisect_right(commas, start) for start in starts]
-            spaced = [i for i, s in enumerate(starts) if s > 0 and SPACE.search(text, s - 1, s + 1)]
-            yield Stretch(encoding.ids or [self.pad], clauses, queries), spaced
+            yield Stretch(encoding.ids or [self.pad], clauses, queries), starts
 
 
 class PassageProcessor(DeepMetProcessor):
@@ -385,7 +387,7 @@ class PassageProcessor(DeepMetProcessor):
     def stretches(self, passages: Sequence[Passage]) -> list[list[Stretch]]:
         """Tokenise each passage into stretches that fit a window."""
         tokenized = self._tokenize([sentence for passage in passages for sentence in passage])
-        runs = [[self._cut(*next(tokenized)) for _ in passage] for passage in passages]
+        runs = [[self._cut(s.text, *next(tokenized)) for s in passage] for passage in passages]
         if not self.config.use_neighbours:
             return [parts for run in runs for parts in run]
         return [[part for parts in run for part in parts] for run in runs]
@@ -441,11 +443,12 @@ class PassageProcessor(DeepMetProcessor):
             windows += [number] * (len(ids) - len(windows))
         return ids, windows, clauses, queries
 
-    def _cut(self, sentence: Stretch, spaced: list[int]) -> list[Stretch]:
+    def _cut(self, text: str, sentence: Stretch, starts: list[int]) -> list[Stretch]:
         """Cut a long sentence into even parts: at a comma, or else a space, or else anywhere."""
         room, size, clauses = self.config.max_tokens - 2, len(sentence.ids), sentence.clauses
         if size <= room:
             return [sentence]
+        spaced = [i for i, s in enumerate(starts) if s > 0 and SPACE.search(text, s - 1, s + 1)]
         inside = {token for _, first, stop in sentence.queries for token in range(first + 1, stop)}
         places = sorted({*spaced, *(query.first for query in sentence.queries)} - inside)
         # Tokens of distance from an even cut that a better kind of place is worth.
