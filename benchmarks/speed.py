@@ -1,6 +1,7 @@
 """Words a second, from raw text to finished results, beside a stock transformers tagger."""
 
 import argparse
+import gc
 import statistics
 import tempfile
 import time
@@ -134,7 +135,9 @@ def main() -> None:
     for name, tag, inputs in taggers:
         # Each warms up on other texts, as kernels are built on first use.
         tag(inputs[:1] if len(inputs) <= 20 else others[: len(texts) // 5])
-        results.append((name, count_words(inputs), seconds(partial(tag, inputs))))
+        words = count_words(inputs)
+        gc.collect()  # None pays for the garbage of the one before.
+        results.append((name, words, seconds(partial(tag, inputs))))
 
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
