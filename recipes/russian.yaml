@@ -1,13 +1,15 @@
-# Recipe D: the Russian corpus and VUA together, on a multilingual encoder.
-# Give the Russian corpus as --corpus, and VUA as --running_text.
-encoder: FacebookAI/xlm-roberta-base
-encoder_revision: e73636d4f797dec63c3081bb6ed5c7b0bb3f2089
+# Recipe D: the Russian corpus and VUA together, going on from the model of multilingual.yaml.
+# Give the Russian corpus as --corpus, VUA as --running_text, and a corpus of russian-examples.csv
+# as --more_examples.
+from_model: runs/multilingual/adapters/fold-0
 lora_rank: 16
-local_layers: 1
-learning_rate: 7.0e-4
-num_train_epochs: 3
-# A Russian sentence has one label, so VUA has some 25 times as many.
-last_epoch_weight: 15
+learning_rate: 5.0e-4
+num_train_epochs: 2
+# The start has learnt VUA, so a part of it is enough to hold the balance of running text.
+running_share: 0.15
+# A Russian sentence has one label, so that part still has over three times as many.
+corpus_weight: 8
+more_repeats: 2
 per_device_train_batch_size: 10
 num_folds: 5
 # The held-out fold chooses neither the epoch nor its threshold, so its accuracy is a fair test.

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from helpers import cli
+from helpers import ROOT, cli
 
 import preprocess
 from deepmet.corpora.passages import TRACKS, targets
@@ -38,6 +38,15 @@ def test_vua_has_the_shared_tasks_targets(vua):
 def test_each_sentence_of_a_verb_set_has_one_label(data, name, count):
     sentences = SOURCES[name].read(next((data / name).glob("*.csv")))
     assert [sum(word.label >= 0 for word in s.words) for s in sentences] == [1] * count
+
+
+def test_the_projects_russian_examples_label_none_of_the_corpus_verbs(data):
+    morphology = pytest.importorskip("deepmet.russian.morphology")
+    verbs = {sentence.genre for sentence in SOURCES["russian"].read(data / "russian/all_verbs.csv")}
+    own = SOURCES["table"].read(ROOT / "recipes/russian-examples.csv")
+    labelled = [s.text[w.start : w.end].lower() for s in own for w in s.words if w.label >= 0]
+    assert len(verbs) == 20 and len(labelled) > 1_000
+    assert verbs.isdisjoint(verb for word in labelled for verb in morphology.verbs_of(word))
 
 
 def test_raw_text_through_the_command_scores_as_the_card_says(vua, capsys, tmp_path):

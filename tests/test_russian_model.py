@@ -14,7 +14,7 @@ pytest.importorskip("pymorphy3", reason="the ru extra is not installed")
 
 import preprocess
 from deepmet import DeepMetError, Detector
-from deepmet.corpora.passages import some_blocks
+from deepmet.corpora.passages import some_blocks, to_passages
 from deepmet.corpora.store import Corpus
 from deepmet.evaluation.scoring import load_scores
 from deepmet.training.balance import Balance
@@ -126,12 +126,51 @@ def test_training_goes_on_from_a_model_of_the_running_texts_language(
     [
         ("--corpus_weight 2", "--corpus_weight must be above 0, and needs --running_text"),
         ("--running_text r --running_share 0", "--running_share must be above 0"),
+        ("--more_repeats 2", "--more_repeats must be at least 1, and needs --more_examples"),
+        ("--more_examples m --teacher t --unlabelled u", "--more_examples is for folds"),
         ("--running_text r --running_share 15", "--running_share must be from 0 to 1"),
     ],
 )
 def test_an_impossible_mixture_is_refused(flags, cause, tmp_path):
     with pytest.raises(DeepMetError, match=cause):
         run_train(None, "corpus", tmp_path, flags)
+
+
+def table_corpus(folder, *rows):
+    folder.with_suffix(".csv").write_text("\n".join(["sentence;word;label", *rows]))
+    flags = f"--format table --lang ru --input {folder}.csv --output_dir {folder}"
+    preprocess.main(flags.split())
+    return folder
+
+
+def test_more_examples_train_every_fold_and_are_never_scored(
+    encoder, russian_corpus, corpus, tmp_path, monkeypatch
+):
+    rows = ["Время летит.;летит;1", "Годы бегут.;бегут;1", "Птица летит.;летит;0"]
+    more, read = table_corpus(tmp_path / "more", *rows), []
+    fit = Run.fit
+    monkeypatch.setattr(Run, "fit", lambda *args: read.append(args[2:]) or fit(*args))
+    flags = f"--running_text {corpus} --more_examples {more} --more_repeats 2 --folds 0 1"
+    run = run_train(encoder, russian_corpus, tmp_path / "run", flags)
+    assert len(read) == 2
+    for training, validation in read:
+        added = training[training["id"].str.startswith("more") & (training["label"] >= 0)]
+        assert added["query"].tolist() == ["летит", "бегут", "летит"] * 2
+        assert not validation["id"].str.startswith("more").any()
+        assert len(to_passages(added)) == 6
+        # Two in three are metaphors, so their odds are twice those of the corpus.
+        own = training.loc[training["id"].str.startswith("verbs"), "bias"]
+        assert added["bias"].tolist() == pytest.approx([own.iloc[0] + math.log(2)] * 6)
+    assert "more" in [c["name"] for c in json.loads((run / "training.json").read_text())["corpora"]]
+
+
+def test_more_examples_may_not_leak_the_corpus_or_be_in_another_language(
+    encoder, russian_corpus, corpus, tmp_path
+):
+    leaky = table_corpus(tmp_path / "more", "инфляция съела все их сбережения;съела;1")
+    for more, cause in ((leaky, "is in both --corpus and"), (corpus, "in the language of")):
+        with pytest.raises(DeepMetError, match=cause):
+            run_train(encoder, russian_corpus, tmp_path / "run", f"--more_examples {more}")
 
 
 def test_alpha_flags_the_running_texts_share_of_the_other_verbs():

@@ -126,7 +126,7 @@ def test_a_folder_of_other_files_is_not_written_into(encoder, corpus, tmp_path):
 @pytest.mark.parametrize("recipe", sorted(ROOT.glob("recipes/*.yaml")), ids=lambda path: path.stem)
 def test_every_recipe_parses_and_flags_override_it(recipe):
     flags = f"--corpus c --output_dir o --num_train_epochs 7 --recipe {recipe}".split()
-    flags += ["--running_text", "r"] * (recipe.stem == "russian")
+    flags += "--running_text r --more_examples m".split() * (recipe.stem == "russian")
     *_, args = ScriptParser(GROUPS).parse(flags)
     assert args.num_train_epochs == 7
     assert args.learning_rate != RunArguments.learning_rate

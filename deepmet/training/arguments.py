@@ -57,6 +57,8 @@ class DataArguments:
     running_share: float = option(1.0, "Share of --running_text's blocks that each fold reads.")
     corpus_weight: float = option(1.0, "Weight of --corpus's labels against --running_text's.")
     last_epoch_weight: float = option(1.0, "A further such weight, in the last epoch.")
+    more_examples: Path | None = option(None, "A corpus that every fold trains on, beside its own.")
+    more_repeats: int = option(1, "How often --more_examples is read in an epoch.")
     num_folds: int = option(10, "Folds of the cross-validation.")
     folds: list[int] | None = option(None, "The folds to train, from 0. By default, all.")
     fold_by: str = option(
@@ -92,6 +94,10 @@ class DataArguments:
             raise DeepMetError("a student has no folds: leave their options out with --teacher")
         if self.teacher and self.running_text:
             raise DeepMetError("a student takes its teacher's balance: leave out --running_text")
+        if self.teacher and self.more_examples:
+            raise DeepMetError("--more_examples is for folds: leave it out with --teacher")
+        if self.more_repeats < 1 or (self.more_repeats > 1 and not self.more_examples):
+            raise DeepMetError("--more_repeats must be at least 1, and needs --more_examples")
         for name, value in self.mixture.items():
             if not (self.running_text and value > 0):
                 raise DeepMetError(f"--{name} must be above 0, and needs --running_text")

@@ -28,9 +28,7 @@ class Balance:
         """Count the shares in two tables of triples."""
         shares = [float(targets(triples, "Verb")["label"].mean()) for triples in (chosen, running)]
         if not all(0 < share < 1 for share in shares):
-            raise DeepMetError("with --running_text, both corpora need verbs of both labels")
-        if _other_verbs(chosen).empty:
-            raise DeepMetError("with --running_text, the corpus needs unlabelled verbs to set α by")
+            raise DeepMetError("with --running_text, each corpus needs verbs of both labels")
         return cls(*shares)
 
     @property
@@ -44,10 +42,11 @@ class Balance:
         return round(float(expit(-self.bias)), 2)
 
     def alpha(self, scored: pd.DataFrame) -> float:
-        """The α that flags running text's share of the verbs that nobody chose or labelled."""
-        scores = _other_verbs(scored)["score"].dropna()
+        """The α that flags running text's share of the other verbs."""
+        scores = other_verbs(scored)["score"].dropna()
         return min(ALPHAS, key=lambda a: abs(is_metaphor(scores, a).mean() - self.running))
 
 
-def _other_verbs(triples: pd.DataFrame) -> pd.DataFrame:
+def other_verbs(triples: pd.DataFrame) -> pd.DataFrame:
+    """The verbs that nobody chose or labelled."""
     return triples[(triples["pos"] == "VERB") & (triples["label"] == UNLABELLED)]

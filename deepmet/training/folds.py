@@ -1,9 +1,7 @@
 """Train one fold of a cross-validation."""
 
-import pandas as pd
-
 from deepmet.backends import pipeline_for
-from deepmet.corpora.passages import some_blocks, targets
+from deepmet.corpora.passages import targets
 from deepmet.evaluation.results import track_results
 from deepmet.evaluation.scoring import save_scores, score_triples
 from deepmet.training.run import Run
@@ -19,9 +17,7 @@ def train_fold(run: Run, fold: int) -> None:
     name, folds = fold_name(fold), run.data.num_folds
     held_out = run.fold_of == fold
     tested = (run.fold_of == (fold + 1) % folds) & run.data.cross_test
-    seed = f"{run.args.seed}/{fold}"
-    running = [some_blocks(other, run.data.running_share, seed) for other in run.running_text]
-    training = pd.concat([run.triples[~held_out & ~tested], *running])
+    training = run.mixture.training(run.triples[~held_out & ~tested], f"{run.args.seed}/{fold}")
     model, words = run.fit(name, training, run.triples[held_out])
     if not run.args.should_save:
         return

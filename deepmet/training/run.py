@@ -1,33 +1,28 @@
 """One run of `train.py`: its data, its settings, and the training and saving of a model."""
 
 import copy
-import hashlib
 import math
 import shutil
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 from accelerate.utils import broadcast_object_list
 from transformers import set_seed
 
-from deepmet.corpora.annotations import NO_TRACK
-from deepmet.corpora.passages import TRACKS, assign_folds
-from deepmet.corpora.store import Corpus
+from deepmet.corpora.passages import assign_folds
 from deepmet.errors import DeepMetError, notify
 from deepmet.evaluation.metrics import choose_alpha
 from deepmet.files import staged
 from deepmet.inputs.documents import read_documents
-from deepmet.inputs.labels import UNLABELLED
 from deepmet.models.adapters import Adapter
 from deepmet.models.encoders import quietly
 from deepmet.models.record import Record
 from deepmet.training import lora
 from deepmet.training.arguments import DataArguments, ModelArguments, ReadingArguments, RunArguments
-from deepmet.training.balance import Balance
 from deepmet.training.examples import Examples, RedrawnExamples
+from deepmet.training.mixture import Mixture, digest
 from deepmet.training.run_folder import RunFolder
 from deepmet.training.start import Start
 from deepmet.training.teacher import Teacher
@@ -39,7 +34,6 @@ DATA_SETTINGS = "num_folds target_weight targets_only lone_share recased_share".
 TRAINER_SETTINGS = """learning_rate num_train_epochs max_steps per_device_train_batch_size
     gradient_accumulation_steps warmup_steps weight_decay max_grad_norm lr_scheduler_type
     adam_beta1 adam_beta2 adam_epsilon seed""".split()
-TRIPLE_COLUMNS = ["id", "block", "sentence", "start", "end", "fgpos", "track", "label"]
 
 
 class Run:
@@ -54,14 +48,9 @@ class Run:
     ) -> None:
         self.lora_rank, self.data, self.args = model.lora_rank, data, args
         self.folder = RunFolder(Path(args.output_dir))
-        self.corpus = Corpus.load(data.corpus)
-        self.corpora = [self.corpus, *map(Corpus.load, filter(None, [data.running_text]))]
-        triples, *others = (corpus.triples("train") for corpus in self.corpora)
-        self.balance = Balance.between(triples, *others) if others else None
-        self.triples = self._weighted(triples, self.balance.bias if self.balance else 0.0)
-        self.triples[["weight", "last_weight"]] *= data.corpus_weight
-        self.triples["last_weight"] *= data.last_epoch_weight
-        self.running_text = [self._weighted(other, 0.0) for other in others]
+        mixture = self.mixture = Mixture(data)
+        self.corpus, self.triples = mixture.corpora[0], mixture.triples
+        self.balance = mixture.balance
         self.unlabelled = list(read_documents(*data.unlabelled or ()))
         self.teacher = None
         if data.teacher is None:
@@ -69,8 +58,8 @@ class Run:
         else:
             cache = data.teacher_cache or self.folder.path / "teacher"
             self.teacher = Teacher(data, cache, args)
-        everything = pd.concat([self.triples, *self.running_text])
-        self.start = Start.choose(model, reading, everything, [c.info for c in self.corpora])
+        infos = [corpus.info for corpus in mixture.corpora]
+        self.start = Start.choose(model, reading, mixture.everything, infos)
         self.processor = DeepMetProcessor.for_reading(self.start.config, self.start.tokenizer)
         if data.last_epoch_weight != 1 and not isinstance(self.processor, PassageProcessor):
             raise DeepMetError("--last_epoch_weight is for the passage reading")
@@ -79,16 +68,14 @@ class Run:
         self.settings = {
             **self.start.record.settings,
             "lora_rank": model.lora_rank,
-            "corpus": _identity(self.corpus, triples),
-            "running_text": _identity(self.corpora[1], *others) if others else None,
-            **data.mixture,
+            **mixture.settings,
             "fold_by": None if data.fold_by == "block" else data.fold_by,
             **{key: getattr(data, key) for key in DATA_SETTINGS},
             "cross_test": data.cross_test or None,
             "teacher": self.teacher and self.teacher.source.version,
             "teacher_merge": data.teacher_merge,
             "teacher_precision": data.teacher_precision,
-            "unlabelled": self.teacher and f"{len(self.unlabelled)} texts ({_digest(texts)})",
+            "unlabelled": self.teacher and f"{len(self.unlabelled)} texts ({digest(texts)})",
             **{key: getattr(args, key) for key in TRAINER_SETTINGS},
             "load_best_model_at_end": None if args.load_best_model_at_end else False,
             "use_dropout": None if args.use_dropout else False,
@@ -105,7 +92,8 @@ class Run:
         """A record of a model of this run, without results yet."""
         record = replace(self.start.record, summary=summary, settings=self.settings, results=[])
         keys = ("name", "credit", "terms")
-        record.add_corpora([{key: getattr(c.info, key) for key in keys} for c in self.corpora])
+        infos = (corpus.info for corpus in self.mixture.corpora)
+        record.add_corpora([{key: getattr(info, key) for key in keys} for info in infos])
         return record
 
     def fit(
@@ -120,7 +108,7 @@ class Run:
         args = copy.copy(self.args)
         args.output_dir, args.push_to_hub = str(self.folder.checkpoints(name)), False
         args.hub_token = None  # The Trainer stores its arguments in each checkpoint.
-        args.seed += int(_digest(name)[:4], 16)
+        args.seed += int(digest(name)[:4], 16)
         examples: Examples
         if isinstance(self.processor, PassageProcessor):
             epochs = math.ceil(args.num_train_epochs)
@@ -165,22 +153,3 @@ class Run:
             self.start.tokenizer.save_pretrained(draft)
             record.save(draft)
         shutil.rmtree(self.folder.checkpoints(name), ignore_errors=True)
-
-    def _weighted(self, triples: pd.DataFrame, bias: float) -> pd.DataFrame:
-        """Add what the loss needs: each word's `truth`, its weights and its `bias`."""
-        truth = triples["label"].astype(float)
-        if self.data.targets_only in TRACKS:
-            off_track = ~triples["track"].isin(TRACKS[self.data.targets_only])
-            truth[off_track] = UNLABELLED
-            triples = triples.assign(track=triples["track"].mask(off_track, NO_TRACK))
-        weight = np.where(triples["track"] == NO_TRACK, 1.0, self.data.target_weight)
-        return triples.assign(truth=truth, weight=weight, last_weight=weight, bias=bias)
-
-
-def _identity(corpus: Corpus, triples: pd.DataFrame) -> str:
-    table = triples[TRIPLE_COLUMNS].to_csv(index=False, lineterminator="\n")
-    return f"{corpus.info.name} ({_digest(table)})"
-
-
-def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:12]
