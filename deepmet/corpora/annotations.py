@@ -10,6 +10,7 @@ from processing_deepmet import ALPHANUMERIC, CYRILLIC, is_word, plain_russian
 
 # The Verb track's targets are in the All-POS track too. Words on no track are never scored.
 VERB, ALL_POS, NO_TRACK = "verb", "all_pos", "none"
+CONTENT_POS = {"VERB", "NOUN", "PROPN", "ADJ", "ADV"}
 
 
 @dataclass

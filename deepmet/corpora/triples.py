@@ -9,6 +9,7 @@ from datasets import ClassLabel, Dataset, Features, Value
 from configuration_deepmet import LABELS
 from deepmet.corpora.annotations import (
     ALL_POS,
+    CONTENT_POS,
     NO_TRACK,
     VERB,
     AnnotatedSentence,
@@ -20,7 +21,6 @@ from deepmet.errors import DeepMetError, require_extra
 from deepmet.inputs.labels import UNLABELLED
 from processing_deepmet import Sentence, add_tags, clause_of
 
-CONTENT_POS = {"VERB", "NOUN", "PROPN", "ADJ", "ADV"}
 FEATURES = Features(
     {
         **dict.fromkeys(["id", "document", "genre", "block"], Value("string")),

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from spacy.lang.ru.stop_words import STOP_WORDS
 
+from deepmet.corpora.annotations import CONTENT_POS
 from deepmet.russian.morphology import Form, reading
 from deepmet.russian.sentences import VerbUse
 from deepmet.russian.syntax import arguments
 from processing_deepmet import DOUBLE_QUOTES, STRAIGHT_QUOTES, is_word
 
-CONTENT = ("NOUN", "PROPN", "VERB", "ADJ", "ADV")
 VERB_GRAMMEMES = {
     "pos": "",
     "short": "aspect tense mood",
@@ -37,7 +37,7 @@ class Window(NamedTuple):
         return [
             form
             for at, form in enumerate(self.forms)
-            if at != self.verb and form.pos in CONTENT and form.lemma not in STOP_WORDS
+            if at != self.verb and form.pos in CONTENT_POS and form.lemma not in STOP_WORDS
         ]
 
     def grammemes(self, configuration: str, length: int) -> list[str]:

@@ -7,9 +7,8 @@ import numpy as np
 import pandas as pd
 
 from deepmet.analysis import Document
-from deepmet.corpora.annotations import ALL_POS, NO_TRACK
+from deepmet.corpora.annotations import ALL_POS, CONTENT_POS, NO_TRACK
 from deepmet.corpora.passages import to_passages
-from deepmet.corpora.triples import CONTENT_POS
 from deepmet.errors import DeepMetError
 from deepmet.evaluation.results import track_results
 from deepmet.training.run import Run
