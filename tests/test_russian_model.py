@@ -198,6 +198,13 @@ def test_yo_stress_and_look_alikes_change_nothing(russian, letters):
     assert [word.text for word in typed.words] == [word.strip(",.") for word in text.split()]
 
 
+def test_a_model_that_saw_only_lone_russian_sentences_reads_each_alone(russian, russian_run):
+    for detector in (russian, Detector.from_pretrained(russian_run)):
+        alone, beside = detector.pipe(["Время летит.", "Время летит. Птица поёт."])
+        assert scores(beside)[:2] == pytest.approx(scores(alone), abs=1e-5)
+        assert not detector.source.config.use_neighbours
+
+
 def test_int8_is_not_the_default(russian_run):
     assert Detector.from_pretrained(russian_run, precision="auto").backend.startswith("torch")
 

@@ -75,6 +75,7 @@ class Finisher:
         if run.balance:
             folds = (ModelSource.find(self.folder.model(name)) for name in names)
             config.alpha = statistics.median_low(fold.config.alpha for fold in folds)
+        config.use_neighbours &= run.mixture.shows_neighbours
         config.folds = [{"subfolder": name} for name in names]
         with quietly():
             ensemble = DeepMetEnsemble.from_pretrained(self.folder.path, config=config)

@@ -45,6 +45,13 @@ class Mixture:
         """The triples of all the corpora."""
         return pd.concat([self.triples, self.running, self.more])
 
+    @property
+    def shows_neighbours(self) -> bool:
+        """Whether the model may read neighbours: not if only another language showed it any."""
+        if len({corpus.info.language for corpus in self.corpora}) == 1:
+            return True
+        return bool(pd.concat([self.triples, self.more])["sentence_number"].any())
+
     def training(self, own: pd.DataFrame, seed: str) -> pd.DataFrame:
         """A fold's part of the corpus, with its share of the others."""
         parts = [own]

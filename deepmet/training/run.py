@@ -133,6 +133,7 @@ class Run:
     def merge_adapter(self, name: str, model: Any, alpha: float, record: Record) -> Any:
         """Return a plain model with its α, and keep its small form if it has one."""
         model.config.alpha = alpha
+        model.config.use_neighbours &= self.mixture.shows_neighbours
         if not self.lora_rank:
             return model
         if adapter := self.start.small_form(lora.lora_weights(model), lora.SCALE):
