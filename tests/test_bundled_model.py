@@ -37,9 +37,9 @@ def test_a_headline_scores_as_the_plain_sentence(english):
     assert [headline.metaphors[0].text for headline in headlines] == ["Devours", "DEVOURS"]
 
 
-def test_in_russian_too_and_for_verbs_that_its_corpus_lacks(russian):
-    analysis = russian("Цены взлетели. Самолёт взлетел. Он сказал, что был дома.")
-    assert [word.text for word in analysis.metaphors] == ["взлетели"]
+def test_in_russian_too_and_for_verbs_that_it_was_not_trained_on(russian):
+    analysis = russian("Цены подскочили. Мальчик подскочил. Он сказал, что был дома.")
+    assert [word.text for word in analysis.metaphors] == ["подскочили"]
     assert analysis.verbal_metaphor_sentences == [0]
 
 
