@@ -1,5 +1,6 @@
 """List files, and write files and folders whole or not at all."""
 
+import hashlib
 import io
 import json
 import os
@@ -85,3 +86,8 @@ def write_text(path: Path, text: str) -> None:
 def write_json(path: Path, value: Any) -> None:
     """Write a JSON file whole, or not at all."""
     write_text(path, json.dumps(value, indent=2, ensure_ascii=False) + "\n")
+
+
+def digest(text: str) -> str:
+    """A short name that changes with the text."""
+    return hashlib.sha256(text.encode()).hexdigest()[:12]

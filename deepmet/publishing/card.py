@@ -1,6 +1,5 @@
 """A model card, filled from a run's record and from what the model really answers."""
 
-import hashlib
 import json
 from pathlib import Path
 from typing import Any
@@ -9,7 +8,7 @@ from huggingface_hub import EvalResult, ModelCard, ModelCardData
 
 from deepmet.errors import notify
 from deepmet.evaluation.metrics import MEASURES
-from deepmet.files import write_text
+from deepmet.files import digest, write_text
 from deepmet.inputs.text import read_text
 from deepmet.models.record import Record
 from deepmet.samples import SENTENCES
@@ -65,7 +64,7 @@ def write_card(folder: Path, card: str) -> None:
 
 
 def _sealed(text: str) -> str:
-    return f"{text}{SEAL}{hashlib.sha256(text.encode()).hexdigest()[:12]} -->\n"
+    return f"{text}{SEAL}{digest(text)} -->\n"
 
 
 def _widget(text: str, found: list[dict[str, Any]]) -> dict[str, Any]:

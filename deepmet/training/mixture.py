@@ -1,6 +1,5 @@
 """The corpora of a run, each with its weight and bias in the loss."""
 
-import hashlib
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +10,7 @@ from deepmet.corpora.annotations import NO_TRACK, wording
 from deepmet.corpora.passages import TRACKS, some_blocks
 from deepmet.corpora.store import Corpus
 from deepmet.errors import DeepMetError
+from deepmet.files import digest
 from deepmet.inputs.labels import UNLABELLED
 from deepmet.training.arguments import DataArguments
 from deepmet.training.balance import Balance, other_verbs
@@ -95,8 +95,3 @@ class Mixture:
             triples = triples.assign(track=triples["track"].mask(off_track, NO_TRACK))
         weight = np.where(triples["track"] == NO_TRACK, 1.0, self.data.target_weight)
         return triples.assign(truth=truth, weight=weight, last_weight=weight, bias=bias)
-
-
-def digest(text: str) -> str:
-    """A short name that changes with the text."""
-    return hashlib.sha256(text.encode()).hexdigest()[:12]

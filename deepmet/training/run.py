@@ -14,7 +14,7 @@ from transformers import set_seed
 from deepmet.corpora.passages import assign_folds
 from deepmet.errors import DeepMetError, notify
 from deepmet.evaluation.metrics import choose_alpha
-from deepmet.files import staged
+from deepmet.files import digest, staged
 from deepmet.inputs.documents import read_documents
 from deepmet.models.adapters import Adapter
 from deepmet.models.encoders import quietly
@@ -22,7 +22,7 @@ from deepmet.models.record import Record
 from deepmet.training import lora
 from deepmet.training.arguments import DataArguments, ModelArguments, ReadingArguments, RunArguments
 from deepmet.training.examples import Examples, RedrawnExamples
-from deepmet.training.mixture import Mixture, digest
+from deepmet.training.mixture import Mixture
 from deepmet.training.run_folder import RunFolder
 from deepmet.training.start import Start
 from deepmet.training.teacher import Teacher
