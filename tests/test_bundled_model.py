@@ -37,7 +37,13 @@ def test_a_headline_scores_as_the_plain_sentence(english):
     assert [headline.metaphors[0].text for headline in headlines] == ["Devours", "DEVOURS"]
 
 
-def test_in_russian_too_and_for_verbs_that_it_was_not_trained_on(russian):
+def test_in_russian_too_and_for_verbs_that_its_corpus_lacks(russian):
+    analysis = russian("Цены взлетели. Самолёт взлетел. Он сказал, что был дома.")
+    assert [word.text for word in analysis.metaphors] == ["взлетели"]
+    assert analysis.verbal_metaphor_sentences == [0]
+
+
+def test_and_for_a_verb_that_the_projects_examples_lack_too(russian):
     analysis = russian("Цены подскочили. Мальчик подскочил. Он сказал, что был дома.")
     assert [word.text for word in analysis.metaphors] == ["подскочили"]
     assert analysis.verbal_metaphor_sentences == [0]
