@@ -15,9 +15,12 @@ def stored(request, monkeypatch):
     return request.param
 
 
-@pytest.mark.parametrize("name", ["model", "adapter"])
-def test_a_model_gives_the_scores_that_it_gave(name):
-    (before,) = study.read("study.jsonl")
+@pytest.mark.parametrize(
+    ("name", "output"),
+    [("model", "study"), ("adapter", "study"), ("pruned-adapter", "pruned-study")],
+)
+def test_a_model_gives_the_scores_that_it_gave(name, output):
+    (before,) = study.read(f"{output}.jsonl")
     assert scores(Detector.from_pretrained(name)(before.text)) == pytest.approx(
         scores(before), abs=2e-3
     )

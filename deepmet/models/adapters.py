@@ -13,10 +13,13 @@ from configuration_deepmet import DeepMetConfig
 from deepmet.errors import DeepMetError
 from deepmet.files import staged
 from deepmet.models.encoders import Encoder
+from deepmet.models.narrowing import narrow
 from modeling_deepmet import DeepMetModel
 
 ADAPTER_FILE = "adapter.safetensors"
 DOWN, UP = ".lora_A.weight", ".lora_B.weight"
+# In a narrowed model: 1 for each feed-forward neuron of the encoder that is kept, by layer.
+KEPT = "kept_neurons"
 
 
 @dataclass(frozen=True)
@@ -48,19 +51,39 @@ class Adapter:
 
     def after(self, earlier: "Adapter") -> "Adapter":
         """One adapter for these changes on top of earlier ones. The heads are the later's."""
-        return replace(self, weights=self.weights | summed_changes([earlier, self]), scale=1.0)
+        weights = earlier.weights | self.weights | summed_changes([earlier, self])
+        return replace(self, weights=weights, scale=1.0)
+
+    def narrowed(self, kept: torch.Tensor, model: DeepMetModel) -> "Adapter":
+        """The adapter of `model`, which is this one's with those neurons and with new biases."""
+        weights = dict(self.weights)
+        before = weights.get(KEPT, torch.ones(kept.shape))
+        weights[KEPT] = before.masked_scatter(before.bool(), kept.float())
+        for number, neurons in enumerate(kept):
+            into, out_of = (
+                f"encoder.encoder.layer.{number}.{part}.dense"
+                for part in ("intermediate", "output")
+            )
+            weights[into + UP] = weights[into + UP][neurons]
+            weights[out_of + DOWN] = weights[out_of + DOWN][:, neurons]
+            weights[f"{out_of}.bias"] = model.get_parameter(f"{out_of}.bias")
+        return replace(self, weights=weights)
 
     def merged_into(self, encoder: Encoder, config: DeepMetConfig) -> DeepMetModel:
         """The full model."""
+        config = copy.deepcopy(config)
+        config.encoder_config.intermediate_size = encoder.config().intermediate_size
         with torch.random.fork_rng(devices=[]):
-            model = encoder.with_heads(copy.deepcopy(config))
+            model = encoder.with_heads(config)
         with torch.no_grad():
+            if KEPT in self.weights:
+                narrow(model, self.weights[KEPT].bool())
             for name, parameter in model.named_parameters():
                 layer = name.removesuffix(".weight")
                 if layer + DOWN in self.weights:
                     up, down = self.weights[layer + UP], self.weights[layer + DOWN]
                     parameter.addmm_(up, down, alpha=self.scale)
-                elif not name.startswith("encoder."):
+                elif name in self.weights or not name.startswith("encoder."):
                     parameter.copy_(self.weights[name])
         return model.eval()
 

@@ -28,6 +28,13 @@ class ModelArguments:
         None, "Go on from a DeepMet model: en, ru, a folder or a Hub id."
     )
     lora_rank: int = option(0, "The rank of LoRA on every linear layer. 0 trains all weights.")
+    feed_forward_size: int | None = option(
+        None, "With --from_model, first prune each feed-forward layer to so many neurons."
+    )
+
+    def __post_init__(self) -> None:
+        if self.feed_forward_size is not None and self.from_model is None:
+            raise DeepMetError("--feed_forward_size prunes a trained model: give --from_model")
 
 
 @dataclass

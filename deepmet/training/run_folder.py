@@ -56,6 +56,11 @@ class RunFolder:
         """The same model in its small form, if it was trained with LoRA."""
         return self.path / "adapters" / name
 
+    @property
+    def pruned(self) -> Path:
+        """The model that training starts from, if it was pruned first."""
+        return self.path / "pruned"
+
     def checkpoints(self, name: str) -> Path:
         """The Trainer's checkpoints, while a model is in training."""
         return self.path / "checkpoints" / name

@@ -3,19 +3,22 @@
 import copy
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from configuration_deepmet import DeepMetConfig
+from deepmet.corpora.passages import to_passages
 from deepmet.corpora.store import CorpusInfo
 from deepmet.errors import DeepMetError
 from deepmet.models.adapters import Adapter
 from deepmet.models.encoders import Encoder
 from deepmet.models.loading import ModelSource
 from deepmet.models.record import Record
-from deepmet.training.arguments import ModelArguments, ReadingArguments
+from deepmet.training.arguments import ModelArguments, ReadingArguments, RunArguments
+from deepmet.training.pruning import prune
 from modeling_deepmet import DeepMetModel
 from processing_deepmet import scripts_of
 
@@ -84,22 +87,36 @@ class Start:
                 f"{args.from_model} is a model for {config.language!r}, and the corpus is in "
                 f"{language!r}: choose another --from_model, or preprocess with another --lang"
             )
-        if args != ModelArguments(from_model=args.from_model, lora_rank=args.lora_rank):
+        own = ("encoder", "encoder_revision", "num_layers")
+        if any(getattr(args, key) != getattr(ModelArguments, key) for key in own):
             raise DeepMetError(
                 "--from_model brings its own encoder: leave the encoder's options out"
             )
         for key, value in asdict(reading).items():
             if value not in (getattr(ReadingArguments, key), getattr(config, key)):
                 raise DeepMetError(f"--{key} cannot change when training goes on from a model")
+        if (size := args.feed_forward_size) is not None:
+            most = config.encoder_config.intermediate_size
+            if not 1 <= size <= most:
+                raise DeepMetError(f"--feed_forward_size must be from 1 to {most}")
+            config.encoder_config.intermediate_size = size
         config.language, config.scripts = language, sorted({*config.scripts, *scripts})
         before = source.record()
         record = Record(
             "",
             before.base_model,
             before.corpora,
-            {"from_model": f"{source.name} ({source.version})"},
+            {"from_model": f"{source.name} ({source.version})", "feed_forward_size": size},
         )
         return cls(source, config, source.tokenizer, record)
+
+    def pruned(self, triples: pd.DataFrame, folder: Path, args: RunArguments) -> "Start":
+        """Start from a model as narrow as the config. The folder keeps it for folds and resumes."""
+        assert isinstance(self.source, ModelSource)
+        if not folder.exists():
+            size = self.config.encoder_config.intermediate_size
+            prune(self.source, size, to_passages(triples), folder, args)
+        return replace(self, source=ModelSource.find(folder))
 
     def new_model(self) -> DeepMetModel:
         """A fresh copy of the starting weights."""
