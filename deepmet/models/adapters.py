@@ -64,8 +64,10 @@ class Adapter:
                 f"encoder.encoder.layer.{number}.{part}.dense"
                 for part in ("intermediate", "output")
             )
-            weights[into + UP] = weights[into + UP][neurons]
-            weights[out_of + DOWN] = weights[out_of + DOWN][:, neurons]
+            # A layer that was just added has no matrices yet.
+            if into + UP in weights:
+                weights[into + UP] = weights[into + UP][neurons]
+                weights[out_of + DOWN] = weights[out_of + DOWN][:, neurons]
             weights[f"{out_of}.bias"] = model.get_parameter(f"{out_of}.bias")
         return replace(self, weights=weights)
 
@@ -91,9 +93,10 @@ class Adapter:
 def summed_changes(adapters: Sequence[Adapter]) -> dict[str, torch.Tensor]:
     """LoRA matrices, at a scale of 1. Side by side, they multiply to their products' sum."""
     weights = {}
-    for key in adapters[0].weights:
+    for key in adapters[-1].weights:
+        own = [(a.scale, a.weights[key].cpu()) for a in adapters if key in a.weights]
         if key.endswith(DOWN):
-            weights[key] = torch.cat([a.weights[key].cpu() for a in adapters])
+            weights[key] = torch.cat([matrix for _, matrix in own])
         elif key.endswith(UP):
-            weights[key] = torch.cat([a.scale * a.weights[key].cpu() for a in adapters], dim=1)
+            weights[key] = torch.cat([scale * matrix for scale, matrix in own], dim=1)
     return weights

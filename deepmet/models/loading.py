@@ -74,7 +74,7 @@ class ModelSource:
     def tokenizer(self) -> Any:
         """The model's tokenizer."""
         if self.is_adapter:
-            return self._encoder.tokenizer()
+            return self.encoder.tokenizer()
         with self._reading():
             config = self.config.encoder_config
             return AutoTokenizer.from_pretrained(self.place, config=config, trust_remote_code=False)
@@ -98,7 +98,7 @@ class ModelSource:
     def load(self) -> Any:
         """A new copy of the model or the ensemble, in fp32."""
         if self.is_adapter:
-            return self.adapter.merged_into(self._encoder, self.config)
+            return self.adapter.merged_into(self.encoder, self.config)
         with self._reading():
             return DeepMetModel.from_pretrained(self.place, use_safetensors=True)
 
@@ -108,7 +108,8 @@ class ModelSource:
         return Adapter.load(Path(self.place))
 
     @cached_property
-    def _encoder(self) -> Encoder:
+    def encoder(self) -> Encoder:
+        """What a model in its small form is merged into."""
         return Encoder.fetch(self.adapter.encoder, self.adapter.revision)
 
     @contextmanager

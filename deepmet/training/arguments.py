@@ -23,7 +23,7 @@ class ModelArguments:
 
     encoder: str = option("FacebookAI/roberta-base", "A RoBERTa, XLM-R or BERT: Hub id or folder.")
     encoder_revision: str | None = option(None, "The encoder's commit on the Hub.")
-    num_layers: int | None = option(None, "Keep only the encoder's first layers.")
+    num_layers: int | None = option(None, "Use only the encoder's first layers.")
     from_model: str | None = option(
         None, "Go on from a DeepMet model: en, ru, a folder or a Hub id."
     )

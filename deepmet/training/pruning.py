@@ -3,7 +3,6 @@
 import random
 from collections.abc import Sequence
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import torch
@@ -11,9 +10,6 @@ from torch import Tensor
 from transformers import set_seed
 
 from deepmet.errors import notify
-from deepmet.files import staged
-from deepmet.models.encoders import quietly
-from deepmet.models.loading import ModelSource
 from deepmet.models.narrowing import narrow
 from modeling_deepmet import DeepMetModel
 from processing_deepmet import DeepMetProcessor, Passage
@@ -22,12 +18,12 @@ SAMPLE_ROWS, BATCH_ROWS = 640, 8
 
 
 def prune(
-    source: ModelSource, size: int, passages: Sequence[Passage], folder: Path, args: Any
-) -> None:
-    """Write the model with `size` neurons in each layer, as an adapter if it is one."""
-    notify(f"Choosing {size:,} neurons in each layer of {source.name}")
+    model: DeepMetModel, tokenizer: Any, size: int, passages: Sequence[Passage], args: Any
+) -> Tensor:
+    """Leave `size` neurons in each layer, by a sample of the passages. Return which they are."""
+    notify(f"Choosing {size:,} neurons in each layer")
     set_seed(args.seed)
-    model, reader = source.load(), DeepMetProcessor.for_reading(source.config, source.tokenizer)
+    reader = DeepMetProcessor.for_reading(model.config, tokenizer)
     rows = list(reader.rows(passages))
     rows = sorted(random.sample(rows, min(len(rows), SAMPLE_ROWS)), key=reader.length)
     batches = [reader.collate(rows[at : at + BATCH_ROWS]) for at in range(0, len(rows), BATCH_ROWS)]
@@ -35,13 +31,7 @@ def prune(
         costs, constants = removal_costs(model.to(args.device), batches)
     kept = torch.zeros_like(costs, dtype=torch.bool).scatter(1, costs.topk(size).indices, True)
     remove(model.cpu(), kept, constants)
-    with staged(folder) as draft, quietly():
-        if source.is_adapter:
-            source.adapter.narrowed(kept, model).save(draft)
-            model.config.save_pretrained(draft)
-        else:
-            model.save_pretrained(draft)
-            source.tokenizer.save_pretrained(draft)
+    return kept
 
 
 def removal_costs(model: DeepMetModel, batches: Sequence[dict[str, Tensor]]) -> tuple[Tensor, ...]:

@@ -83,8 +83,7 @@ class Run:
         }
         with args.main_process_first(local=False):
             self.start.config.run_id = self.folder.claim(self.settings)
-            if model.feed_forward_size:
-                self.start = self.start.pruned(mixture.everything, self.folder.pruned, args)
+            self.start = self.start.reshaped(mixture.everything, self.folder.reshaped, args)
 
     def is_finished(self, name: str) -> bool:
         """Whether a model is trained. All processes get the main one's answer."""

@@ -57,9 +57,9 @@ class RunFolder:
         return self.path / "adapters" / name
 
     @property
-    def pruned(self) -> Path:
-        """The model that training starts from, if it was pruned first."""
-        return self.path / "pruned"
+    def reshaped(self) -> Path:
+        """The model that training starts from, if it was first made deeper or narrower."""
+        return self.path / "reshaped"
 
     def checkpoints(self, name: str) -> Path:
         """The Trainer's checkpoints, while a model is in training."""

@@ -18,7 +18,7 @@ from deepmet.models.encoders import Encoder
 from deepmet.models.loading import ModelSource
 from deepmet.models.record import Record
 from deepmet.training.arguments import ModelArguments, ReadingArguments, RunArguments
-from deepmet.training.pruning import prune
+from deepmet.training.reshaping import ask_shape, shape, write_reshaped
 from modeling_deepmet import DeepMetModel
 from processing_deepmet import scripts_of
 
@@ -87,35 +87,30 @@ class Start:
                 f"{args.from_model} is a model for {config.language!r}, and the corpus is in "
                 f"{language!r}: choose another --from_model, or preprocess with another --lang"
             )
-        own = ("encoder", "encoder_revision", "num_layers")
-        if any(getattr(args, key) != getattr(ModelArguments, key) for key in own):
+        if args.encoder != ModelArguments.encoder or args.encoder_revision:
             raise DeepMetError(
                 "--from_model brings its own encoder: leave the encoder's options out"
             )
         for key, value in asdict(reading).items():
             if value not in (getattr(ReadingArguments, key), getattr(config, key)):
                 raise DeepMetError(f"--{key} cannot change when training goes on from a model")
-        if (size := args.feed_forward_size) is not None:
-            most = config.encoder_config.intermediate_size
-            if not 1 <= size <= most:
-                raise DeepMetError(f"--feed_forward_size must be from 1 to {most}")
-            config.encoder_config.intermediate_size = size
+        ask_shape(config, source, args)
         config.language, config.scripts = language, sorted({*config.scripts, *scripts})
         before = source.record()
-        record = Record(
-            "",
-            before.base_model,
-            before.corpora,
-            {"from_model": f"{source.name} ({source.version})", "feed_forward_size": size},
-        )
+        settings = {
+            "from_model": f"{source.name} ({source.version})",
+            "num_layers": args.num_layers,
+            "feed_forward_size": args.feed_forward_size,
+        }
+        record = Record("", before.base_model, before.corpora, settings)
         return cls(source, config, source.tokenizer, record)
 
-    def pruned(self, triples: pd.DataFrame, folder: Path, args: RunArguments) -> "Start":
-        """Start from a model as narrow as the config. The folder keeps it for folds and resumes."""
-        assert isinstance(self.source, ModelSource)
+    def reshaped(self, triples: pd.DataFrame, folder: Path, args: RunArguments) -> "Start":
+        """Start from a model of the config's shape. The folder keeps it for folds and resumes."""
+        if isinstance(self.source, Encoder) or shape(self.source.config) == shape(self.config):
+            return self
         if not folder.exists():
-            size = self.config.encoder_config.intermediate_size
-            prune(self.source, size, to_passages(triples), folder, args)
+            write_reshaped(self.source, self.config, to_passages(triples), folder, args)
         return replace(self, source=ModelSource.find(folder))
 
     def new_model(self) -> DeepMetModel:

@@ -3,6 +3,7 @@ import copy
 import pytest
 import torch
 from helpers import TEXT, run_train, scores
+from transformers import AutoModel
 
 from deepmet import Detector
 from deepmet.errors import DeepMetError
@@ -62,7 +63,7 @@ def test_an_adapter_and_its_full_model_are_pruned_alike(passage_run, corpus, tmp
 def test_a_resumed_run_keeps_the_neurons_that_it_chose(passage_run, corpus, tmp_path, monkeypatch):
     flags = f"--from_model {passage_run}/fold-0 --max_steps 1 --feed_forward_size"
     run_train(None, corpus, tmp_path, f"{flags} 8 --folds 0")
-    monkeypatch.setattr("deepmet.training.start.prune", None)
+    monkeypatch.setattr("deepmet.training.reshaping.prune", None)
     run_train(None, corpus, tmp_path, f"{flags} 8 --folds 1")
     assert len(Detector.from_pretrained(tmp_path).source.config.folds) == 2
     with pytest.raises(DeepMetError, match="feed_forward_size = 8, not 9"):
@@ -76,3 +77,37 @@ def test_impossible_sizes_are_refused(passage_run, encoder, corpus, tmp_path, si
         run_train(None, corpus, tmp_path, f"--from_model {passage_run}/fold-0 {flag}")
     with pytest.raises(DeepMetError, match="give --from_model"):
         run_train(encoder, corpus, tmp_path, flag)
+
+
+@pytest.fixture(scope="module")
+def shallow(encoder, corpus, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("shallow") / "run"
+    return run_train(encoder, corpus, folder, "--num_layers 1 --lora_rank 2 --folds 0")
+
+
+@pytest.mark.parametrize("flags", ["", "--feed_forward_size 20"])
+def test_an_adapter_takes_more_layers_from_its_encoder(shallow, encoder, corpus, tmp_path, flags):
+    flags += f" --from_model {shallow}/adapters/fold-0 --num_layers 2 --lora_rank 2 --folds 0"
+    run = run_train(None, corpus, tmp_path, flags)
+    start = Detector.from_pretrained(run / "reshaped").source.load().encoder
+    trained = Detector.from_pretrained(shallow / "fold-0").source.load().encoder
+    for number, origin in enumerate([trained, AutoModel.from_pretrained(encoder)]):
+        name = f"encoder.layer.{number}.attention.self.query.weight"
+        torch.testing.assert_close(
+            start.get_parameter(name), origin.get_parameter(name), atol=1e-3, rtol=0
+        )
+    small, full = (Detector.from_pretrained(run / x / "fold-0") for x in ("adapters", ""))
+    assert scores(small(TEXT)) == pytest.approx(scores(full(TEXT)), abs=3e-3)
+
+
+def test_impossible_depths_are_refused(shallow, passage_run, corpus, tmp_path):
+    flags = f"--from_model {shallow}/adapters/fold-0 --feed_forward_size 8 --folds 0 --max_steps 1"
+    pruned = run_train(None, corpus, tmp_path / "pruned", flags) / "reshaped"
+    for start, layers, message in (
+        (shallow / "adapters/fold-0", 3, "has 2 layers, not 3"),
+        (passage_run / "adapters/fold-0", 1, "can only add"),
+        (shallow / "fold-0", 2, "an adapter that is not pruned"),
+        (pruned, 2, "an adapter that is not pruned"),
+    ):
+        with pytest.raises(DeepMetError, match=message):
+            run_train(None, corpus, tmp_path / "run", f"--from_model {start} --num_layers {layers}")
