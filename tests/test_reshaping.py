@@ -7,6 +7,7 @@ from transformers import AutoModel
 
 from deepmet import Detector
 from deepmet.errors import DeepMetError
+from deepmet.models.adapters import DOWN, UP, Adapter
 from deepmet.training.pruning import removal_costs, remove
 from processing_deepmet import DeepMetProcessor, split_sentences
 
@@ -111,3 +112,30 @@ def test_impossible_depths_are_refused(shallow, passage_run, corpus, tmp_path):
     ):
         with pytest.raises(DeepMetError, match=message):
             run_train(None, corpus, tmp_path / "run", f"--from_model {start} --num_layers {layers}")
+
+
+@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("rank", [1, 3, 6, 9])
+def test_a_cut_adapter_loses_only_its_smallest_singular_values(seed, rank):
+    torch.manual_seed(seed)
+    up, down = torch.randn(11, 6), torch.randn(6, 4 + seed)
+    cut = Adapter({"x" + UP: up, "x" + DOWN: down}, 2.0, "", None).cut_to(rank).weights
+    assert len(cut["x" + DOWN]) <= min(rank, 6)
+    lost = (up @ down - cut["x" + UP] @ cut["x" + DOWN]).norm()
+    least = torch.linalg.svdvals(up @ down)[rank:].norm()
+    torch.testing.assert_close(lost, least, atol=1e-4, rtol=0)
+
+
+def test_training_goes_on_from_a_cut_adapter(shallow, encoder, corpus, tmp_path):
+    flags = f"--from_model {shallow}/adapters/fold-0 --from_rank 1 --lora_rank 2 --folds 0"
+    run = run_train(None, corpus, tmp_path / "run", flags)
+    weights = Adapter.load(run / "adapters/fold-0").weights
+    assert {len(matrix) for key, matrix in weights.items() if key.endswith(DOWN)} == {3}
+    small, full = (Detector.from_pretrained(run / x / "fold-0") for x in ("adapters", ""))
+    assert scores(small(TEXT)) == pytest.approx(scores(full(TEXT)), abs=3e-3)
+
+    for start, rank in (("fold-0", 1), ("adapters/fold-0", 0)):
+        with pytest.raises(DeepMetError, match="at least 1, and --from_model an adapter"):
+            run_train(None, corpus, tmp_path, f"--from_model {shallow / start} --from_rank {rank}")
+    with pytest.raises(DeepMetError, match="give --from_model"):
+        run_train(encoder, corpus, tmp_path, "--from_rank 1")

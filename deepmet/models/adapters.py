@@ -71,6 +71,17 @@ class Adapter:
             weights[f"{out_of}.bias"] = model.get_parameter(f"{out_of}.bias")
         return replace(self, weights=weights)
 
+    def cut_to(self, rank: int) -> "Adapter":
+        """The nearest adapter whose matrices have at most this rank, by least squares."""
+        weights = dict(self.weights)
+        for layer in (key.removesuffix(DOWN) for key in self.weights if key.endswith(DOWN)):
+            left, up = torch.linalg.qr(weights[layer + UP])
+            right, down = torch.linalg.qr(weights[layer + DOWN].T)
+            rows, sizes, columns = torch.linalg.svd(up @ down.T, full_matrices=False)
+            weights[layer + UP] = left @ (rows * sizes)[:, :rank]
+            weights[layer + DOWN] = columns[:rank] @ right.T
+        return replace(self, weights=weights)
+
     def merged_into(self, encoder: Encoder, config: DeepMetConfig) -> DeepMetModel:
         """The full model."""
         config = copy.deepcopy(config)

@@ -31,10 +31,14 @@ class ModelArguments:
     feed_forward_size: int | None = option(
         None, "With --from_model, first prune each feed-forward layer to so many neurons."
     )
+    from_rank: int | None = option(
+        None, "With --from_model, first cut its LoRA matrices to this rank, for a smaller adapter."
+    )
 
     def __post_init__(self) -> None:
-        if self.feed_forward_size is not None and self.from_model is None:
-            raise DeepMetError("--feed_forward_size prunes a trained model: give --from_model")
+        for name in ("feed_forward_size", "from_rank"):
+            if getattr(self, name) is not None and self.from_model is None:
+                raise DeepMetError(f"--{name} reshapes a trained model: give --from_model")
 
 
 @dataclass

@@ -1,4 +1,4 @@
-"""Make a trained model deeper or narrower, before training goes on from it."""
+"""Make a trained model deeper, narrower or smaller to store, before training goes on from it."""
 
 import copy
 from collections.abc import Sequence
@@ -34,11 +34,14 @@ def ask_shape(config: DeepMetConfig, source: ModelSource, args: ModelArguments) 
         if not 1 <= args.feed_forward_size <= size:
             raise DeepMetError(f"--feed_forward_size must be from 1 to {size}")
         config.encoder_config.intermediate_size = args.feed_forward_size
+    if args.from_rank is not None and (args.from_rank < 1 or not source.is_adapter):
+        raise DeepMetError("--from_rank must be at least 1, and --from_model an adapter")
 
 
 def write_reshaped(
     source: ModelSource,
     config: DeepMetConfig,
+    rank: int | None,
     passages: Sequence[Passage],
     folder: Path,
     args: RunArguments,
@@ -46,6 +49,8 @@ def write_reshaped(
     """Write the model in the config's shape, as an adapter if it is one."""
     layers, size = shape(config)
     adapter = source.adapter if source.is_adapter else None
+    if adapter and rank:
+        adapter = adapter.cut_to(rank)
     deeper = copy.deepcopy(source.config)
     deeper.encoder_config.num_hidden_layers = layers
     model = adapter.merged_into(source.encoder, deeper) if adapter else source.load()

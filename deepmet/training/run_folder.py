@@ -58,7 +58,7 @@ class RunFolder:
 
     @property
     def reshaped(self) -> Path:
-        """The model that training starts from, if it was first made deeper or narrower."""
+        """The model that training starts from, if it was first given another shape."""
         return self.path / "reshaped"
 
     def checkpoints(self, name: str) -> Path:

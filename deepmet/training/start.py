@@ -34,6 +34,7 @@ class Start:
     config: DeepMetConfig
     tokenizer: Any
     record: Record
+    rank: int | None = None
 
     @classmethod
     def choose(
@@ -101,16 +102,19 @@ class Start:
             "from_model": f"{source.name} ({source.version})",
             "num_layers": args.num_layers,
             "feed_forward_size": args.feed_forward_size,
+            "from_rank": args.from_rank,
         }
         record = Record("", before.base_model, before.corpora, settings)
-        return cls(source, config, source.tokenizer, record)
+        return cls(source, config, source.tokenizer, record, args.from_rank)
 
     def reshaped(self, triples: pd.DataFrame, folder: Path, args: RunArguments) -> "Start":
-        """Start from a model of the config's shape. The folder keeps it for folds and resumes."""
-        if isinstance(self.source, Encoder) or shape(self.source.config) == shape(self.config):
+        """Start from a model of the shape asked for. The folder keeps it for folds and resumes."""
+        if isinstance(self.source, Encoder):
+            return self
+        if shape(self.source.config) == shape(self.config) and not self.rank:
             return self
         if not folder.exists():
-            write_reshaped(self.source, self.config, to_passages(triples), folder, args)
+            write_reshaped(self.source, self.config, self.rank, to_passages(triples), folder, args)
         return replace(self, source=ModelSource.find(folder))
 
     def new_model(self) -> DeepMetModel:
