@@ -8,5 +8,8 @@ targets_only: Verb
 learning_rate: 5.0e-4
 num_train_epochs: 1
 per_device_train_batch_size: 16
+train_sampling_strategy: group_by_length
 num_folds: 10
 folds: [0]
+load_best_model_at_end: false
+eval_strategy: "no"

@@ -250,6 +250,27 @@ def test_dropout_can_be_left_out(encoder, corpus, tmp_path, monkeypatch, used):
     assert shares and any(shares) == used
 
 
+def test_grouping_by_length_reads_the_same_rows_with_less_padding(
+    encoder, corpus, tmp_path, monkeypatch
+):
+    batches, step = [], DeepMetTrainer.training_step
+
+    def spy(self, model, inputs, *args):
+        batches.append(inputs)
+        return step(self, model, inputs, *args)
+
+    monkeypatch.setattr(DeepMetTrainer, "training_step", spy)
+    rows, tokens = [], []
+    flags = "--reading query --folds 0 --num_train_epochs 1 --per_device_train_batch_size 8"
+    for order in ("random", "group_by_length"):
+        run_train(encoder, corpus, tmp_path / order, f"{flags} --train_sampling_strategy {order}")
+        rows.append(torch.cat([batch["query_numbers"] for batch in batches]).flatten().sort()[0])
+        tokens.append(sum(batch["input_ids"].numel() for batch in batches))
+        batches.clear()
+    assert rows[0].tolist() == rows[1].tolist()
+    assert tokens[1] < 0.9 * tokens[0]
+
+
 def test_the_cheap_dropout_drops_its_share_and_keeps_the_mean():
     torch.manual_seed(0)
     dropped = dropout(torch.ones(999, 401), 0.1)

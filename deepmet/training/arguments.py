@@ -142,6 +142,11 @@ class RunArguments(TrainingArguments):
     logging_steps: float = option(100, "Steps between log lines.")
     eval_strategy: str = option("epoch", "When to validate.", choices=["epoch", "steps", "no"])
     save_strategy: str = option("epoch", "When to save a checkpoint.", choices=["epoch", "steps"])
+    train_sampling_strategy: str = option(
+        "random",
+        "The order of the rows. Grouping spares the query reading much padding.",
+        choices=["random", "sequential", "group_by_length"],
+    )
     load_best_model_at_end: bool = option(True, "Keep the best epoch, and not the last.")
     use_dropout: bool = option(True, "Train with dropout, which one pass over a text can spare.")
     hub_private_repo: bool | None = option(True, "Keep new Hub repos private.")

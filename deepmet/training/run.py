@@ -65,6 +65,7 @@ class Run:
             raise DeepMetError("--last_epoch_weight is for the passage reading")
 
         texts = ascii([document.text for document in self.unlabelled])
+        order = args.train_sampling_strategy
         self.settings = {
             **self.start.record.settings,
             "lora_rank": model.lora_rank,
@@ -79,6 +80,7 @@ class Run:
             **{key: getattr(args, key) for key in TRAINER_SETTINGS},
             "load_best_model_at_end": None if args.load_best_model_at_end else False,
             "use_dropout": None if args.use_dropout else False,
+            "train_sampling_strategy": None if order == "random" else order,
             "processes": args.world_size,
         }
         with args.main_process_first(local=False):

@@ -10,7 +10,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from torch import nn
+from torch.utils.data import SequentialSampler
 from transformers import EvalPrediction, Trainer, TrainerCallback
+from transformers.trainer_pt_utils import LengthGroupedSampler
 
 from deepmet.corpora.passages import targets
 from deepmet.errors import DeepMetError
@@ -58,6 +60,18 @@ class DeepMetTrainer(Trainer):
             self.train(resume_from_checkpoint=checkpoint)
             prediction = self.predict(self.held_out)
         return self._scored(prediction.predictions, prediction.label_ids)
+
+    def _get_train_sampler(self, train_dataset: Any = None) -> Any:
+        if self.args.train_sampling_strategy != "group_by_length":
+            return super()._get_train_sampler(train_dataset)
+        # The Trainer cannot tell the length of a row that is not tensors yet.
+        examples: Any = self.train_dataset
+        lengths = [examples.processor.length(examples[at][1]) for at in range(len(examples))]
+        size = self.args.train_batch_size * self.args.gradient_accumulation_steps
+        return LengthGroupedSampler(size, lengths=lengths)
+
+    def _get_eval_sampler(self, eval_dataset: Any) -> Any:
+        return SequentialSampler(eval_dataset)
 
     def _save_checkpoint(self, *args: Any, **kwargs: Any) -> None:
         try:
