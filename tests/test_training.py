@@ -110,6 +110,8 @@ def test_finished_folds_are_kept_and_joined(encoder, corpus, passage_run, tmp_pa
         ("--num_layers 5", "has 2 layers"),
         ("--epochs 3", "--epochs"),
         ("--teacher en", "go together"),
+        ("--teacher_temperature 2", "needs --teacher"),
+        ("--teacher en --unlabelled a.txt --teacher_temperature 0", "at least 1"),
     ],
 )
 def test_options_that_cannot_work_are_refused(encoder, corpus, passage_run, flags, message):
@@ -127,6 +129,7 @@ def test_a_folder_of_other_files_is_not_written_into(encoder, corpus, tmp_path):
 def test_every_recipe_parses_and_flags_override_it(recipe):
     flags = f"--corpus c --output_dir o --num_train_epochs 7 --recipe {recipe}".split()
     flags += "--running_text r --more_examples m".split() * (recipe.stem == "russian")
+    flags += "--teacher t --unlabelled u".split() * (recipe.stem == "bundled")
     *_, args = ScriptParser(GROUPS).parse(flags)
     assert args.num_train_epochs == 7
     assert args.learning_rate != RunArguments.learning_rate
@@ -202,6 +205,18 @@ def test_distillation(run, request, encoder, corpus, tmp_path, fitted, monkeypat
     monkeypatch.setattr(MetaphorDetectionPipeline, "score", spy)
     run_train(encoder, corpus, tmp_path / "two", flags + " --num_layers 1")
     assert not any(labelled)
+
+
+def test_a_temperature_softens_the_teachers_scores_and_its_alpha_alike(
+    encoder, corpus, passage_run, tmp_path, fitted
+):
+    (tmp_path / "t.jsonl").write_text("\n".join(json.dumps({"text": t}) for t in (TEXT, TEXT)))
+    flags = f"--teacher {passage_run} --unlabelled {tmp_path}/t.jsonl --teacher_temperature 2"
+    student = run_train(encoder, corpus, tmp_path / "run", flags) / "student"
+    teacher = Detector.from_pretrained(passage_run)
+    *soft, alpha = (torch.tensor([*scores(teacher(TEXT)), teacher.alpha]).logit() / 2).sigmoid()
+    assert fitted["student"][1]["truth"].tolist() == pytest.approx(list(map(float, soft)), abs=1e-3)
+    assert read(student)["alpha"] == round(float(alpha), 2)
 
 
 def test_a_teachers_folds_can_label_as_merged_groups(

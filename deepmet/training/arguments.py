@@ -94,6 +94,9 @@ class DataArguments:
         "The teacher's back end. By default, as in training.",
         choices=PRECISIONS[1:],
     )
+    teacher_temperature: float | None = option(
+        None, "Divide the log-odds of the teacher's scores, and of its α, by this."
+    )
     teacher_cache: Path | None = option(None, "Where to keep the teacher's scores, to share them.")
 
     def __post_init__(self) -> None:
@@ -103,6 +106,10 @@ class DataArguments:
             raise DeepMetError("--teacher and --unlabelled go together")
         if self.teacher and (self.folds or self.cross_test or self.merge_folds):
             raise DeepMetError("a student has no folds: leave their options out with --teacher")
+        if self.teacher_temperature is not None and not (
+            self.teacher and self.teacher_temperature >= 1
+        ):
+            raise DeepMetError("--teacher_temperature must be at least 1, and needs --teacher")
         if self.teacher and self.running_text:
             raise DeepMetError("a student takes its teacher's balance: leave out --running_text")
         if self.teacher and self.more_examples:

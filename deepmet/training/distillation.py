@@ -37,7 +37,7 @@ def distil(run: Run, teacher: Teacher) -> None:
     taught = teacher.label(to_passages(corpus))["score"].to_numpy()
     truth = np.where(corpus["truth"] < 0, taught, (taught + corpus["truth"]) / 2)
     answers = teacher.label(to_passages(text))
-    alpha = teacher.source.config.alpha
+    alpha = teacher.alpha
     content = answers["pos"].isin([*CONTENT_POS, ""])
     text = text.assign(
         pos=answers["pos"],

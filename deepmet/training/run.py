@@ -76,6 +76,7 @@ class Run:
             "teacher": self.teacher and self.teacher.source.version,
             "teacher_merge": data.teacher_merge,
             "teacher_precision": data.teacher_precision,
+            "teacher_temperature": data.teacher_temperature,
             "unlabelled": self.teacher and f"{len(self.unlabelled)} texts ({digest(texts)})",
             **{key: getattr(args, key) for key in TRAINER_SETTINGS},
             "load_best_model_at_end": None if args.load_best_model_at_end else False,

@@ -30,6 +30,7 @@ class Teacher:
         self.source = ModelSource.find(data.teacher)
         self.cache, self.args, self.group = cache, args, data.teacher_merge
         self.precision = data.teacher_precision or ("bf16" if args.bf16 else "fp32")
+        self.temperature = data.teacher_temperature or 1.0
         folds = len(self.source.config.folds)
         if self.group and (self.group < 1 or not folds or folds % self.group):
             raise DeepMetError(
@@ -39,7 +40,19 @@ class Teacher:
     def label(self, passages: Sequence[Passage]) -> pd.DataFrame:
         """The `score`, `pos` and `fgpos` of each query."""
         tables = [self._label(member, passages) for member in self._members]
-        return tables[0].assign(score=sum(table["score"] for table in tables) / len(tables))
+        mean = sum(table["score"] for table in tables) / len(tables)
+        return tables[0].assign(score=self._tempered(mean))
+
+    @property
+    def alpha(self) -> float:
+        """The teacher's α, on the scale of the scores that `label` gives."""
+        alpha: float = self.source.config.alpha
+        return alpha if self.temperature == 1 else round(self._tempered(alpha), 2)
+
+    def _tempered(self, score: Any) -> Any:
+        """The probability whose log-odds are the score's, divided by the temperature."""
+        metaphor, literal = (share ** (1 / self.temperature) for share in (score, 1 - score))
+        return metaphor / (metaphor + literal)
 
     @cached_property
     def _members(self) -> list[ModelSource]:
