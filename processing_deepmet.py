@@ -8,7 +8,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
-from itertools import groupby, pairwise
+from itertools import accumulate, groupby, islice, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -142,6 +142,11 @@ def clause_of(text: str, span: Span) -> Span:
     end = min((comma for comma in commas if comma >= span[1]), default=len(text))
     clause = text[start:end]
     return start + len(clause) - len(clause.lstrip()), start + len(clause.rstrip())
+
+
+def first_numbers(sentences: Iterable[Sentence]) -> list[int]:
+    """The number of each sentence's first query, among all of theirs."""
+    return list(accumulate((len(sentence.spans) for sentence in sentences), initial=0))[:-1]
 
 
 def word_spans(sentences: Iterable[Sentence]) -> list[Span]:
@@ -361,12 +366,13 @@ class DeepMetProcessor(ABC):
         spaced = [" " + SURROGATE.sub("\ufffd", text) for text in texts]
         return list(self.backend.encode_batch(spaced, add_special_tokens=False))
 
-    def _tokenize(self, sentences: Sequence[Sentence]) -> Iterator[tuple[Stretch, list[int]]]:
+    def _tokenize(
+        self, sentences: Sequence[Sentence], numbers: Sequence[int]
+    ) -> Iterator[tuple[Stretch, list[int]]]:
         """Yield each whole sentence as tokens, with where each of them starts in its text."""
-        number = 0
         respell = respell_russian if self.config.language == "ru" else str
         encodings = self._encode(usual_case(respell(sentence.text)) for sentence in sentences)
-        for sentence, encoding in zip(sentences, encodings, strict=True):
+        for sentence, encoding, number in zip(sentences, encodings, numbers, strict=True):
             text = sentence.text
             offsets = encoding.offsets or [(1, 1)]
             starts = [start - 1 for start, _ in offsets]
@@ -384,13 +390,21 @@ class DeepMetProcessor(ABC):
 class PassageProcessor(DeepMetProcessor):
     """A row is a list of windows, and a window is a run of whole neighbouring sentences."""
 
-    def stretches(self, passages: Sequence[Passage]) -> list[list[Stretch]]:
-        """Tokenise each passage into stretches that fit a window."""
-        tokenized = self._tokenize([sentence for passage in passages for sentence in passage])
-        runs = [[self._cut(s.text, *next(tokenized)) for s in passage] for passage in passages]
+    def stretches(
+        self, sentences: Sequence[Sentence], numbers: Sequence[int]
+    ) -> list[list[Stretch]]:
+        """Each sentence as stretches that fit a window, with its queries from its number on."""
+        tokenized = zip(sentences, self._tokenize(sentences, numbers), strict=True)
+        return [self._cut(sentence.text, *tokens) for sentence, tokens in tokenized]
+
+    def runs(
+        self, passages: Sequence[Passage], stretches: list[list[Stretch]]
+    ) -> list[list[Stretch]]:
+        """Join the stretches of the sentences that may share a window."""
         if not self.config.use_neighbours:
-            return [parts for run in runs for parts in run]
-        return [[part for parts in run for part in parts] for run in runs]
+            return stretches
+        left = iter(stretches)
+        return [[part for own in islice(left, len(p)) for part in own] for p in passages]
 
     def windows(self, stretches: Sequence[Stretch], head_start: int = 0) -> Iterator[Window]:
         """Fill windows in order. A `head_start` shortens the first, which moves all the edges."""
@@ -406,7 +420,9 @@ class PassageProcessor(DeepMetProcessor):
             yield window
 
     def rows(self, passages: Sequence[Passage]) -> list[list[Window]]:
-        windows = (window for run in self.stretches(passages) for window in self.windows(run))
+        sentences = [sentence for passage in passages for sentence in passage]
+        runs = self.runs(passages, self.stretches(sentences, first_numbers(sentences)))
+        windows = (window for run in runs for window in self.windows(run))
         return [[window] for window in windows if any(stretch.queries for stretch in window)]
 
     def length(self, row: list[Window]) -> int:
@@ -487,7 +503,8 @@ class QueryProcessor(DeepMetProcessor):
         names = sorted({tag for sentence in sentences for pair in sentence.tags for tag in pair})
         tag_ids = {name: tag.ids for name, tag in zip(names, self._encode(names), strict=True)}
         rows = []
-        for sentence, (tokens, _) in zip(sentences, self._tokenize(sentences), strict=True):
+        tokenized = self._tokenize(sentences, first_numbers(sentences))
+        for sentence, (tokens, _) in zip(sentences, tokenized, strict=True):
             for query, (pos, fgpos) in zip(tokens.queries, sentence.tags, strict=True):
                 # The query itself may not crowd out its context.
                 asked = [*tokens.ids[query.first : query.stop][: config.max_tokens // 4], self.sep]

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -19,7 +20,9 @@ from processing_deepmet import (
     Passage,
     PassageProcessor,
     Sentence,
+    Stretch,
     Window,
+    first_numbers,
     window_length,
 )
 
@@ -39,9 +42,9 @@ class Examples(torch.utils.data.Dataset[Any]):
         self.labelled = (triples["truth"] >= 0).tolist()
         # The extra last entry is what padding, with its query number of -1, looks up.
         self.answers = {
-            "labels": torch.tensor([*triples["truth"], -1.0]),
-            "weights": torch.tensor([*triples["weight"], 0.0]),
-            "biases": torch.tensor([*triples["bias"], 0.0]),
+            "labels": _padded(triples["truth"], -1),
+            "weights": _padded(triples["weight"], 0),
+            "biases": _padded(triples["bias"], 0),
             "pos_labels": _indices(triples["pos"], UNIVERSAL_POS),
             "fgpos_labels": _indices(triples["fgpos"], processor.config.fgpos_labels),
         }
@@ -70,6 +73,10 @@ def collate(items: Sequence[tuple[Examples, Any]]) -> dict[str, torch.Tensor]:
     return batch | {key: all_[batch["query_numbers"]] for key, all_ in examples.answers.items()}
 
 
+def _padded(values: "pd.Series[float]", filler: float) -> torch.Tensor:
+    return torch.from_numpy(np.append(values, filler)).float()
+
+
 def _indices(tags: "pd.Series[str]", names: Sequence[str]) -> torch.Tensor:
     known = pd.Index(names).get_indexer(pd.Index(tags))
     return torch.from_numpy(np.append(np.where(known < 0, IGNORE, known), IGNORE))
@@ -90,10 +97,21 @@ class RedrawnExamples(Examples, TrainerCallback):
         self.seeds = [f"{seed}/{epoch}" for epoch in range(epochs)]
         super().__init__(triples, processor)
         self.weights = self.answers["weights"]
-        self.last_weights = torch.tensor([*triples.get("last_weight", triples["weight"]), 0.0])
+        self.last_weights = _padded(triples.get("last_weight", triples["weight"]), 0)
 
     def _rows(self) -> list[Any]:
-        self.epochs = [self._draw(random.Random(seed)) for seed in self.seeds]
+        sentences = list(chain.from_iterable(self.passages))
+        numbers = first_numbers(sentences)
+        # The epochs share these tokens, which spares a large text most of its time and memory.
+        typed = self.reader.stretches(sentences, numbers)
+        self.epochs = []
+        for rng in map(random.Random, self.seeds):
+            drawn = chain.from_iterable(self._recase(passage, rng) for passage in self.passages)
+            changed = {at: new for at, new in enumerate(drawn) if new is not sentences[at]}
+            tokens = self.reader.stretches([*changed.values()], [numbers[at] for at in changed])
+            recased = dict(zip(changed, tokens, strict=True))
+            stretches = [recased.get(at, own) for at, own in enumerate(typed)]
+            self.epochs.append(self._draw(stretches, rng))
         return self.epochs[0]
 
     def __len__(self) -> int:
@@ -107,12 +125,11 @@ class RedrawnExamples(Examples, TrainerCallback):
         last = epoch == len(self.epochs) - 1
         self.answers["weights"] = self.last_weights if last else self.weights
 
-    def _draw(self, rng: random.Random) -> list[list[Window]]:
+    def _draw(self, stretches: list[list[Stretch]], rng: random.Random) -> list[list[Window]]:
         room = self.reader.config.max_tokens
-        passages = [list(self._recase(passage, rng)) for passage in self.passages]
         windows: list[Window] = []
-        for stretches in self.reader.stretches(passages):
-            for window in self.reader.windows(stretches, head_start=rng.randrange(room)):
+        for run in self.reader.runs(self.passages, stretches):
+            for window in self.reader.windows(run, head_start=rng.randrange(room)):
                 apart = rng.random() < self.data.lone_share
                 windows += [[stretch] for stretch in window] if apart else [window]
         windows = list(filter(self._has_label, windows))
@@ -125,7 +142,8 @@ class RedrawnExamples(Examples, TrainerCallback):
             for sentence in passage[start : start + RECASED_RUN]:
                 text = recase(sentence.text)
                 # A few letters change length with their case, which would move the spans.
-                yield replace(sentence, text=text) if len(text) == len(sentence.text) else sentence
+                changes = text != sentence.text and len(text) == len(sentence.text)
+                yield replace(sentence, text=text) if changes else sentence
 
 
 def pack(windows: Sequence[Window], room: int) -> list[list[Window]]:
