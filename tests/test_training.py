@@ -16,9 +16,9 @@ from deepmet.evaluation.metrics import choose_alpha
 from deepmet.evaluation.scoring import load_scores, score_triples
 from deepmet.options import ScriptParser
 from deepmet.training.arguments import DataArguments, ModelArguments, ReadingArguments, RunArguments
-from deepmet.training.cpu import dropout, tuned_for_cpu
 from deepmet.training.lora import add_lora
 from deepmet.training.run import Run
+from deepmet.training.shortcuts import dropout, quick_layers
 from deepmet.training.trainer import DeepMetTrainer
 from pipeline_deepmet import MetaphorDetectionPipeline
 
@@ -110,7 +110,10 @@ def test_finished_folds_are_kept_and_joined(encoder, corpus, passage_run, tmp_pa
         ("--num_layers 5", "has 2 layers"),
         ("--epochs 3", "--epochs"),
         ("--teacher en", "go together"),
-        ("--teacher_temperature 2", "needs --teacher"),
+        ("--teacher_temperature 2", "--teacher_temperature needs --teacher"),
+        ("--teacher_merge 2", "--teacher_merge needs --teacher"),
+        ("--teacher_precision fp32", "--teacher_precision needs --teacher"),
+        ("--teacher_cache scores", "--teacher_cache needs --teacher"),
         ("--teacher en --unlabelled a.txt --teacher_temperature 0", "at least 1"),
     ],
 )
@@ -129,7 +132,7 @@ def test_a_folder_of_other_files_is_not_written_into(encoder, corpus, tmp_path):
 def test_every_recipe_parses_and_flags_override_it(recipe):
     flags = f"--corpus c --output_dir o --num_train_epochs 7 --recipe {recipe}".split()
     flags += "--running_text r --more_examples m".split() * (recipe.stem == "russian")
-    flags += "--teacher t --unlabelled u".split() * (recipe.stem == "bundled")
+    flags += "--teacher t --unlabelled u".split() * ("--teacher" in recipe.read_text())
     *_, args = ScriptParser(GROUPS).parse(flags)
     assert args.num_train_epochs == 7
     assert args.learning_rate != RunArguments.learning_rate
@@ -260,7 +263,7 @@ def test_dropout_can_be_left_out(encoder, corpus, tmp_path, monkeypatch, used):
         shares.append(p * training)
         return input
 
-    monkeypatch.setattr("deepmet.training.cpu.dropout", spy)
+    monkeypatch.setattr("deepmet.training.shortcuts.dropout", spy)
     run_train(encoder, corpus, tmp_path, f"--folds 0 --max_steps 1 --use_cpu --use_dropout {used}")
     assert shares and any(shares) == used
 
@@ -307,5 +310,5 @@ def test_tuning_for_the_cpu_leaves_the_loss_and_gradients_as_they_are(detector):
         return loss, *torch.autograd.grad(loss, trained, materialize_grads=True)
 
     expected = step()
-    with tuned_for_cpu(model, bf16=False):
+    with quick_layers(model, bf16=False):
         torch.testing.assert_close(step(), expected)

@@ -106,10 +106,11 @@ class DataArguments:
             raise DeepMetError("--teacher and --unlabelled go together")
         if self.teacher and (self.folds or self.cross_test or self.merge_folds):
             raise DeepMetError("a student has no folds: leave their options out with --teacher")
-        if self.teacher_temperature is not None and not (
-            self.teacher and self.teacher_temperature >= 1
-        ):
-            raise DeepMetError("--teacher_temperature must be at least 1, and needs --teacher")
+        for name, value in vars(self).items():
+            if name.startswith("teacher_") and value is not None and not self.teacher:
+                raise DeepMetError(f"--{name} needs --teacher")
+        if self.teacher_temperature is not None and not self.teacher_temperature >= 1:
+            raise DeepMetError("--teacher_temperature must be at least 1")
         if self.teacher and self.running_text:
             raise DeepMetError("a student takes its teacher's balance: leave out --running_text")
         if self.teacher and self.more_examples:

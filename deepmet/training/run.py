@@ -86,7 +86,9 @@ class Run:
         }
         with args.main_process_first(local=False):
             self.start.config.run_id = self.folder.claim(self.settings)
-            self.start = self.start.reshaped(mixture.everything, self.folder.reshaped, args)
+            self.start = self.start.reshaped(
+                model.from_rank, mixture.everything, self.folder.reshaped, args
+            )
 
     def is_finished(self, name: str) -> bool:
         """Whether a model is trained. All processes get the main one's answer."""

@@ -34,7 +34,6 @@ class Start:
     config: DeepMetConfig
     tokenizer: Any
     record: Record
-    rank: int | None = None
 
     @classmethod
     def choose(
@@ -105,16 +104,18 @@ class Start:
             "from_rank": args.from_rank,
         }
         record = Record("", before.base_model, before.corpora, settings)
-        return cls(source, config, source.tokenizer, record, args.from_rank)
+        return cls(source, config, source.tokenizer, record)
 
-    def reshaped(self, triples: pd.DataFrame, folder: Path, args: RunArguments) -> "Start":
+    def reshaped(
+        self, rank: int | None, triples: pd.DataFrame, folder: Path, args: RunArguments
+    ) -> "Start":
         """Start from a model of the shape asked for. The folder keeps it for folds and resumes."""
         if isinstance(self.source, Encoder):
             return self
-        if shape(self.source.config) == shape(self.config) and not self.rank:
+        if shape(self.source.config) == shape(self.config) and not rank:
             return self
         if not folder.exists():
-            write_reshaped(self.source, self.config, self.rank, to_passages(triples), folder, args)
+            write_reshaped(self.source, self.config, rank, to_passages(triples), folder, args)
         return replace(self, source=ModelSource.find(folder))
 
     def new_model(self) -> DeepMetModel:

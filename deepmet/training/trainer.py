@@ -17,8 +17,8 @@ from transformers.trainer_pt_utils import LengthGroupedSampler
 from deepmet.corpora.passages import targets
 from deepmet.errors import DeepMetError
 from deepmet.evaluation.metrics import choose_alpha, score_at
-from deepmet.training.cpu import CheapDropout, tuned_for_cpu
 from deepmet.training.examples import Examples, collate
+from deepmet.training.shortcuts import CheapDropout, quick_layers
 
 
 class DeepMetTrainer(Trainer):
@@ -55,8 +55,9 @@ class DeepMetTrainer(Trainer):
         with self.args.main_process_first(local=False):
             checkpoint = last_checkpoint(Path(str(self.args.output_dir)))
         with ExitStack() as stack:
-            if self.on_cpu:
-                stack.enter_context(tuned_for_cpu(self.model, self.args.bf16))  # type: ignore[arg-type]
+            # In fp16, or a GPU's fp32, peft's own layers stay.
+            if self.on_cpu or self.args.bf16:
+                stack.enter_context(quick_layers(self.model, self.args.bf16))  # type: ignore[arg-type]
             self.train(resume_from_checkpoint=checkpoint)
             prediction = self.predict(self.held_out)
         return self._scored(prediction.predictions, prediction.label_ids)
@@ -71,6 +72,7 @@ class DeepMetTrainer(Trainer):
         return LengthGroupedSampler(size, lengths=lengths)
 
     def _get_eval_sampler(self, eval_dataset: Any) -> Any:
+        # The rows are sorted already, and the Trainer would group them by a length it cannot tell.
         return SequentialSampler(eval_dataset)
 
     def _save_checkpoint(self, *args: Any, **kwargs: Any) -> None:

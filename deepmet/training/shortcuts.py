@@ -1,4 +1,4 @@
-"""What makes training on a CPU quicker without changing what is learnt."""
+"""What makes training quicker without changing what is learnt."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -57,10 +57,11 @@ def _merged_forward(layer: Any, inputs: Tensor) -> Any:
 
 
 @contextmanager
-def tuned_for_cpu(model: DeepMetModel, bf16: bool) -> Iterator[None]:
+def quick_layers(model: DeepMetModel, bf16: bool) -> Iterator[None]:
     """Train inside this. Afterwards, the frozen weights are their fp32 selves again."""
-    # With dropout, the CPU's fused attention falls back to fp32.
-    model.encoder.set_attn_implementation("eager")
+    if model.device.type == "cpu":
+        # With dropout, the CPU's fused attention falls back to fp32.
+        model.encoder.set_attn_implementation("eager")
     # Autocast would cast each frozen matrix anew at every step.
     frozen = [
         (parameter, parameter.data)
