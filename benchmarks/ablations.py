@@ -3,7 +3,7 @@
 import argparse
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -19,22 +19,33 @@ from deepmet.formats.terminal import markdown_table
 from deepmet.resampling import interval, resampled_totals
 from pipeline_deepmet import is_metaphor
 
-SWITCHES = {
-    "query": ["use_pos", "use_fgpos", "use_global_view", "use_local_view"],
-    "passage": ["use_local_view", "use_neighbours"],
+
+class Table(NamedTuple):
+    """What a reading's table is trained from, and the tracks that it shows."""
+
+    recipe: str
+    switches: list[str]
+    tracks: list[str]
+
+
+TABLES = {
+    "query": Table(
+        "ablation.yaml", ["use_pos", "use_fgpos", "use_global_view", "use_local_view"], ["Verb"]
+    ),
+    "passage": Table(
+        "ablation-passage.yaml", ["use_local_view", "use_neighbours"], ["All-POS", "Verb"]
+    ),
 }
-RECIPES = {"query": "ablation.yaml", "passage": "ablation-passage.yaml"}
-TRACKS = {"query": ["Verb"], "passage": ["All-POS", "Verb"]}
 
 
 def train(args: argparse.Namespace, more: Sequence[str]) -> dict[str, Path]:
     """The model of each row. The first is the one that the others are compared with."""
-    recipe = ROOT / "recipes" / RECIPES[args.reading]
+    recipe = ROOT / "recipes" / TABLES[args.reading].recipe
     usual = [ROOT / "train.py", "--recipe", recipe, "--corpus", args.corpus, *more]
     whole, folds = args.folder / "whole", range(args.ensemble)
     run(*usual, "--output_dir", whole, "--folds", *folds)
     models = {f"fold {fold}": whole / f"fold-{fold}" for fold in folds} | {"their ensemble": whole}
-    for switch in SWITCHES[args.reading]:
+    for switch in TABLES[args.reading].switches:
         run(*usual, "--output_dir", args.folder / switch, f"--{switch}", "false")
         models[f"fold 0, {switch} off"] = args.folder / switch / "fold-0"
     return models
@@ -56,7 +67,7 @@ def counts_by_text(scored: pd.DataFrame, track: str) -> Any:
 def main() -> None:
     """Print the table. Finished runs are not trained again. Other flags go to `train.py`."""
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("reading", choices=SWITCHES)
+    parser.add_argument("reading", choices=TABLES)
     parser.add_argument("corpus", type=Path)
     parser.add_argument("folder", type=Path, help="where the runs go")
     parser.add_argument("--ensemble", type=int, default=2, help="folds in the ensemble's row")
@@ -71,7 +82,7 @@ def main() -> None:
     }
 
     table = [["track", "model", "accuracy", "precision", "recall", "F1", "F1 less fold 0's"]]
-    for track in TRACKS[args.reading]:
+    for track in TABLES[args.reading].tracks:
         first = counts_by_text(scored["fold 0"], track)
         for name, own in scored.items():
             counts = counts_by_text(own, track)
