@@ -9,7 +9,7 @@ from deepmet.errors import DeepMetError
 if TYPE_CHECKING:
     from deepmet.detector import Detector
 
-__version__ = "0.6.0"
+__version__ = "0.7.0"
 __all__ = ["Analysis", "DeepMetError", "Detector", "Document", "Word"]
 
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
