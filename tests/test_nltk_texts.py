@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from helpers import run_python
+from helpers import ROOT, run_python
 
 from deepmet.corpora.store import Corpus
 
@@ -27,7 +27,8 @@ def test_text_is_as_typed_and_holds_no_sentence_of_the_corpus(corpus, tmp_path, 
     for name, text in {**FILES, "framenet_v17/lu/lu1.xml": unit}.items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(text, encoding="utf-8" if ".xml" in name else encoding)
-    run_python("examples/nltk_texts.py", tmp_path, tmp_path / "out.jsonl", corpus)
+    installed = {"PYTHONPATH": str(ROOT)}
+    run_python("examples/nltk_texts.py", tmp_path, tmp_path / "out.jsonl", corpus, env=installed)
     rows = map(json.loads, (tmp_path / "out.jsonl").read_text().splitlines())
     texts = {row["id"]: row["text"] for row in rows}
     assert texts["abc/a.txt"] == "The café shut.\n\nNobody came."
