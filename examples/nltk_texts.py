@@ -2,7 +2,8 @@
 
 python examples/nltk_texts.py nltk_data/corpora nltk.jsonl corpora/vua corpora/mohx corpora/trofi
 
-The triple corpora are those that the student will be tested on. Their sentences are left out.
+The triple corpora are those that the student will be tested on. FrameNet's examples that overlap
+them are left out.
 """
 
 import json
