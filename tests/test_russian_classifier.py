@@ -74,6 +74,16 @@ def test_a_sentence_is_parsed_once(sample, monkeypatch):
     assert VerbClassifier("morph", "arguments", ngram=2).fit(*sample).score(*sample) > 0.5
 
 
+def test_a_long_stream_of_sentences_keeps_few_parses(sample, monkeypatch):
+    monkeypatch.setattr(syntax, "_found", {})
+    monkeypatch.setattr(syntax, "MOST_PARSES", 4)
+    uses = sample[0][:9]
+    first = syntax.arguments(uses[:6])
+    assert syntax.arguments(uses[5:])[0] == first[5]
+    assert set(syntax._found) == set(uses[5:])
+    assert syntax.arguments(uses[:6]) == first
+
+
 @pytest.mark.parametrize(
     ("configuration", "expected"),
     [

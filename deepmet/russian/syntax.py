@@ -11,6 +11,8 @@ NOT_ARGUMENTS = {"punct", "conj", "cc", "parataxis", "advcl", "mark", "discourse
 # What belongs to an argument: its preposition, its attributes and its fellows in a list.
 PROJECTIONS = {"case", "amod", "nmod", "nummod", "conj"}
 PARTICIPLE_ROLES = {"acl", "amod"}
+# Past this many parses, only those of the call at hand are kept.
+MOST_PARSES = 1 << 16
 
 _found: dict[VerbUse, list[int]] = {}
 
@@ -23,10 +25,13 @@ def _parser() -> Any:
 
 
 def arguments(uses: Sequence[VerbUse]) -> list[list[int]]:
-    """The positions of each verb and its arguments. A sentence is parsed once in a process."""
+    """The positions of each verb and its arguments. Parses are kept for later calls."""
     # Sorted, so that the parser's batches need little padding.
     new = sorted(set(uses).difference(_found), key=lambda use: (len(use.tokens), use))
     if new:
+        if len(_found) + len(new) > MOST_PARSES:
+            for use in _found.keys() - set(uses):
+                del _found[use]
         trees = _parser().map(use.tokens for use in new)
         for use, tree in zip(new, trees, strict=True):
             links = [(int(token.head_id) - 1, token.rel.partition(":")[0]) for token in tree.tokens]
