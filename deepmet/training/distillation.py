@@ -39,13 +39,15 @@ def distil(run: Run, teacher: Teacher) -> None:
     answers = teacher.label(to_passages(text))
     alpha = teacher.alpha
     content = answers["pos"].isin([*CONTENT_POS, ""])
+    weight = np.where(content, run.data.target_weight, 1.0)
     text = text.assign(
         pos=answers["pos"],
         fgpos=answers["fgpos"],
         truth=answers["score"],
         label=is_metaphor(answers["score"], alpha).astype(int),
         track=np.where(content, ALL_POS, NO_TRACK),
-        weight=np.where(content, run.data.target_weight, 1.0),
+        weight=weight,
+        last_weight=weight,
         bias=0.0,
     )
     training = pd.concat([corpus.assign(truth=truth), text[~held_out]], ignore_index=True)

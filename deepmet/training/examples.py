@@ -83,7 +83,10 @@ def _indices(tags: "pd.Series[str]", names: Sequence[str]) -> torch.Tensor:
 
 
 class RedrawnExamples(Examples, TrainerCallback):
-    """Passage rows for training: each epoch has other window edges, packed into full rows."""
+    """Passage rows for training: each epoch has other window edges, packed into full rows.
+
+    The triples also need a `last_weight`, for the last epoch.
+    """
 
     def __init__(
         self,
@@ -97,7 +100,7 @@ class RedrawnExamples(Examples, TrainerCallback):
         self.seeds = [f"{seed}/{epoch}" for epoch in range(epochs)]
         super().__init__(triples, processor)
         self.weights = self.answers["weights"]
-        self.last_weights = _padded(triples.get("last_weight", triples["weight"]), 0)
+        self.last_weights = _padded(triples["last_weight"], 0)
 
     def _rows(self) -> list[Any]:
         sentences = list(chain.from_iterable(self.passages))
