@@ -10,7 +10,7 @@ EXTRAS = {
     "demo": ["gradio"],
     "fast": ["openvino", "nncf"],
     "plots": ["matplotlib"],
-    "ru": ["pymorphy3", "razdel", "natasha", "gensim", "sklearn"],
+    "ru": ["pymorphy3", "razdel", "natasha", "sklearn"],
 }
 
 

@@ -5,7 +5,6 @@ import io
 import json
 import math
 import random
-import zipfile
 
 import numpy as np
 import pytest
@@ -126,18 +125,10 @@ def test_association_measures_and_their_symmetry(measure, expected):
     assert association(measure, b, a) == pytest.approx(-association(measure, a, b))
 
 
-@pytest.mark.parametrize("name", ["v.vec", "v.vec.gz", "v.bin", "v.zip"])
-def test_similarities_from_a_word2vec_file(name, tmp_path):
-    from gensim.models import KeyedVectors
-
-    table = KeyedVectors(2)
-    table.add_vectors(["съесть_VERB", "кошка_NOUN", "мёд_NOUN"], [[2, 0], [0, 1], [0.6, 0.8]])
-    written = tmp_path / name.replace("v.zip", "model.bin")
-    table.save_word2vec_format(str(written), binary="vec" not in name)
-    if name == "v.zip":
-        with zipfile.ZipFile(tmp_path / name, "w") as archive:
-            archive.write(written, written.name)
-    vectors = load_vectors(str(tmp_path / name))
+def test_similarities_from_a_word2vec_file(tmp_path):
+    file = tmp_path / "v.vec"
+    file.write_text("3 2\nсъесть_VERB 2 0\nкошка_NOUN 0 1\nмёд_NOUN 0.6 0.8\n")
+    vectors = load_vectors(str(file))
     window = context.window(verb_use("Кошка съела мед и рыбу.", "съесть"), "sentence")
     plain, augmented = (list(similarities(window, vectors, a).values()) for a in (False, True))
     assert plain == pytest.approx([1.4 / 6, 0.8 / 3, 1.4 / 6 - 0.8 / 3])

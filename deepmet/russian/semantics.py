@@ -3,19 +3,17 @@
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
-from zipfile import BadZipFile, ZipFile
 
 import numpy as np
 
 from deepmet.choices import NAVEC
-from deepmet.errors import DeepMetError, first_line
 from deepmet.russian.context import Window
 from deepmet.russian.morphology import Form
+from deepmet.russian.word2vec import read_word2vec
 from processing_deepmet import plain_russian
 
-Vectors = Callable[[Form], Any]
+type Vectors = Callable[[Form], Any]
 
 
 @cache
@@ -40,23 +38,9 @@ def _navec() -> tuple[Any, dict[str, str]]:
 
 
 def _word2vec(path: Path) -> tuple[Any, dict[str, str]]:
-    """A text or binary file, gzipped or not, or a RusVectōrēs archive. With its words in ё."""
-    from gensim.models import KeyedVectors
-
-    # Absolute, as gensim would download from a name that looks like an address.
-    file = str(path.resolve(strict=True))
-    binary = not {".bin", ".zip"}.isdisjoint(map(str.lower, path.suffixes))
-    try:
-        with TemporaryDirectory() as folder:
-            if path.suffix.lower() == ".zip":
-                with ZipFile(file) as archive:
-                    file = archive.extract("model.bin", folder)
-            table = KeyedVectors.load_word2vec_format(file, binary=binary)
-    except (ValueError, EOFError, KeyError, BadZipFile) as error:
-        raise DeepMetError(
-            f"{path} is no word2vec file (a binary one must end in .bin): {first_line(error)}"
-        ) from error
-    spellings = {plain_russian(key): key for key in table.index_to_key if "ё" in key}
+    """The file's vectors, and its words in ё by their plain spellings."""
+    table = read_word2vec(path)
+    spellings = {plain_russian(key): key for key in table if "ё" in key}
     return table, {plain: key for plain, key in spellings.items() if plain not in table}
 
 
