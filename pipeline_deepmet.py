@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -46,7 +46,6 @@ logger = logging.getLogger("deepmet")
 # Texts are gathered up to these sizes, so that batches are full and a stream stays lazy.
 GROUP_CHARACTERS, GROUP_TEXTS = 60_000, 2_048
 TASK = "metaphor-detection"
-HasText = TypeVar("HasText")
 
 
 class Scores(NamedTuple):
@@ -289,7 +288,7 @@ def _request(item: Any, query: str | None) -> Request:
     return Request(item, query)
 
 
-def groups(requests: Iterable[HasText]) -> Iterator[list[HasText]]:
+def groups[HasText](requests: Iterable[HasText]) -> Iterator[list[HasText]]:
     """Gather anything that has a `text` into groups that fill a few dozen batches."""
     group: list[Any] = []
     # With a small first group, one group's text is prepared while the model reads another's.

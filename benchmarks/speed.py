@@ -26,7 +26,7 @@ from processing_deepmet import split_sentences
 
 ENCODER = "FacebookAI/roberta-base"
 SENTENCE = "Inflation devoured their savings, and the plan for a house slowly withered last year."
-Tagger = Callable[[Sequence[str]], Any]
+type Tagger = Callable[[Sequence[str]], Any]
 
 
 def count_words(texts: Sequence[str]) -> int:

@@ -8,7 +8,7 @@ from itertools import groupby, pairwise
 from typing import Any
 
 # A token as its file spelt it, and its start and end in the text.
-Token = tuple[str, int, int]
+type Token = tuple[str, int, int]
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,7 +76,7 @@ class Analysis(Document):
     model: Provenance
 
     @classmethod
-    def of(cls, document: Document, words: list[Word], model: Provenance) -> "Analysis":
+    def of(cls, document: Document, words: list[Word], model: Provenance) -> Analysis:
         """The analysis of a document."""
         own = document.text, document.id, document.columns, document.tokens
         return cls(*own, words=words, model=model)

@@ -49,7 +49,7 @@ class Detector:
         alpha: float | None = None,
         precision: str | None = None,
         device: str | None = None,
-    ) -> "Detector":
+    ) -> Detector:
         """Load a model.
 
         Args:

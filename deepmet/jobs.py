@@ -57,7 +57,7 @@ class Part:
 class Job:
     """One run of `deepmet tag`. With an output file, finished parts wait in a folder beside it."""
 
-    def __init__(self, detector: "Detector", documents: Spool, output: Path | None) -> None:
+    def __init__(self, detector: Detector, documents: Spool, output: Path | None) -> None:
         self.detector, self.documents, self.output = detector, documents, output
         self.model = detector.provenance()
         self.journal = output and output.resolve().with_name(f".{output.resolve().name}.parts")
@@ -161,7 +161,7 @@ class Job:
         file = self.journal / f"{key[:24]}.json"
         try:
             return list(json.loads(file.read_bytes()))
-        except (FileNotFoundError, ValueError):
+        except FileNotFoundError, ValueError:
             verdicts = self.detector.pipeline.answer(requests)
         with staged(file) as draft:
             draft.write_text(json.dumps(verdicts), encoding="ascii")

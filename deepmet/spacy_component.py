@@ -41,7 +41,7 @@ class MetaphorComponent:
         self.options["lang"] = None if nlp.lang == "xx" else nlp.lang
 
     @cached_property
-    def detector(self) -> "Detector":
+    def detector(self) -> Detector:
         """Loaded at first use, by when `from_disk` may have named another place."""
         from deepmet.detector import Detector
 
@@ -53,7 +53,7 @@ class MetaphorComponent:
     def pipe(self, docs: Iterable[Doc], batch_size: int | None = None) -> Iterator[Doc]:
         """Score many documents, in batches that the detector fills by their length."""
         docs, copies = tee(docs)
-        return map(_annotate, docs, self.detector.pipe(doc.text for doc in copies))
+        return map(_annotate, docs, self.detector.pipe(doc.text for doc in copies), strict=True)
 
     def to_disk(self, path: str | Path, exclude: Iterable[str] = ()) -> None:
         """Keep the model with the pipeline, so that it gives the same scores wherever it goes."""
@@ -69,7 +69,7 @@ class MetaphorComponent:
         else:
             export(source, target)
 
-    def from_disk(self, path: str | Path, exclude: Iterable[str] = ()) -> "MetaphorComponent":
+    def from_disk(self, path: str | Path, exclude: Iterable[str] = ()) -> MetaphorComponent:
         """Use the model that `to_disk` kept."""
         self.model = Path(path).resolve() / "model"
         vars(self).pop("detector", None)

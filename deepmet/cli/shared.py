@@ -41,7 +41,7 @@ def add_model_arguments(parser: argparse.ArgumentParser, scoring: bool = True) -
         add("--precision", choices=PRECISIONS, help=hint)
 
 
-def load_detector(args: argparse.Namespace) -> "Detector":
+def load_detector(args: argparse.Namespace) -> Detector:
     """The detector that the model options describe."""
     # The imports make millions of objects that live to the end. Collecting among them is wasted.
     gc.disable()

@@ -45,7 +45,7 @@ class AnnotatedSentence:
             word.label = UNLABELLED
 
 
-Splits = dict[str, list[AnnotatedSentence]]
+type Splits = dict[str, list[AnnotatedSentence]]
 
 
 def from_tokens(

@@ -52,9 +52,7 @@ def some_blocks(triples: pd.DataFrame, share: float, seed: str) -> pd.DataFrame:
     return triples[~triples["block"].isin(left_out)]
 
 
-def assign_folds(
-    triples: pd.DataFrame, count: int, seed: int, by: str = "block"
-) -> "pd.Series[int]":
+def assign_folds(triples: pd.DataFrame, count: int, seed: int, by: str = "block") -> pd.Series[int]:
     """Deal the blocks (or other groups) with a target out to folds. The rest are in no fold."""
     groups = sorted(set(targets(triples)[by]))
     if len(groups) < count:

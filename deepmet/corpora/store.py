@@ -32,7 +32,7 @@ class Corpus:
     info: CorpusInfo
 
     @classmethod
-    def load(cls, folder: Path) -> "Corpus":
+    def load(cls, folder: Path) -> Corpus:
         """Open a folder that `preprocess.py` wrote."""
         if not (folder / INFO_FILE).is_file():
             raise DeepMetError(f"{folder} is no triple corpus: build one with preprocess.py")

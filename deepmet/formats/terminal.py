@@ -47,4 +47,6 @@ def markdown_table(rows: list[list[str]]) -> str:
     ]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     rows.insert(1, ["-" * width for width in widths])
-    return "\n".join("| " + " | ".join(map(str.ljust, row, widths)) + " |" for row in rows)
+    return "\n".join(
+        "| " + " | ".join(map(str.ljust, row, widths, strict=True)) + " |" for row in rows
+    )

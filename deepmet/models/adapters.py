@@ -32,7 +32,7 @@ class Adapter:
     revision: str | None
 
     @classmethod
-    def load(cls, folder: Path) -> "Adapter":
+    def load(cls, folder: Path) -> Adapter:
         """Read an adapter, in fp32."""
         try:
             with safe_open(folder / ADAPTER_FILE, "pt") as file:
@@ -49,12 +49,12 @@ class Adapter:
         with staged(folder / ADAPTER_FILE) as draft:
             save_file(halves, draft, about)
 
-    def after(self, earlier: "Adapter") -> "Adapter":
+    def after(self, earlier: Adapter) -> Adapter:
         """One adapter for these changes on top of earlier ones. The heads are the later's."""
         weights = earlier.weights | self.weights | summed_changes([earlier, self])
         return replace(self, weights=weights, scale=1.0)
 
-    def narrowed(self, kept: torch.Tensor, model: DeepMetModel) -> "Adapter":
+    def narrowed(self, kept: torch.Tensor, model: DeepMetModel) -> Adapter:
         """The adapter of `model`, which is this one's with those neurons and with new biases."""
         weights = dict(self.weights)
         before = weights.get(KEPT, torch.ones(kept.shape))
@@ -71,7 +71,7 @@ class Adapter:
             weights[f"{out_of}.bias"] = model.get_parameter(f"{out_of}.bias")
         return replace(self, weights=weights)
 
-    def cut_to(self, rank: int) -> "Adapter":
+    def cut_to(self, rank: int) -> Adapter:
         """The nearest adapter whose matrices have at most this rank, by least squares."""
         weights = dict(self.weights)
         for layer in (key.removesuffix(DOWN) for key in self.weights if key.endswith(DOWN)):

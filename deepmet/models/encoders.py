@@ -41,7 +41,7 @@ class Encoder:
     folder: Path
 
     @classmethod
-    def fetch(cls, name: str, revision: str | None = None) -> "Encoder":
+    def fetch(cls, name: str, revision: str | None = None) -> Encoder:
         """Find a folder, or download from the Hub. A cached commit needs no network."""
         if Path(name).is_dir():
             return cls(str(Path(name).resolve()), None, Path(name))

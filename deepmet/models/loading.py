@@ -38,7 +38,7 @@ class ModelSource:
     place: str
 
     @classmethod
-    def find(cls, name: str | Path | None = None, lang: str | None = None) -> "ModelSource":
+    def find(cls, name: str | Path | None = None, lang: str | None = None) -> ModelSource:
         """Find a folder, a Hub id or a bundled model. By default, the bundled one for `lang`."""
         known = bundled_languages()
         if name is None:

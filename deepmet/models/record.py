@@ -51,7 +51,7 @@ class Record:
     results: list[Result] = field(default_factory=list)
 
     @classmethod
-    def load(cls, file: Path) -> "Record":
+    def load(cls, file: Path) -> Record:
         """Read a record."""
         fields = read_json(file)
         return cls(**fields | {"results": [Result(**result) for result in fields["results"]]})

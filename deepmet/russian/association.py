@@ -10,7 +10,7 @@ from scipy.special import xlogy
 ALL_VERBS = "all verbs"
 # Added to counts wherever a measure divides by one or takes its logarithm.
 SMOOTHING = 0.5
-Tables = dict[str, dict[str, float]]
+type Tables = dict[str, dict[str, float]]
 
 
 def association(measure: str, a: Any, b: Any) -> Any:

@@ -73,7 +73,7 @@ class VerbClassifier(ClassifierMixin, BaseEstimator):
         """Literal and metaphor."""
         return np.array([0, 1])
 
-    def fit(self, X: Iterable[Any], y: Iterable[int]) -> "VerbClassifier":
+    def fit(self, X: Iterable[Any], y: Iterable[int]) -> VerbClassifier:
         """Score the lemmas and grammemes, and train a linear SVM on the features."""
         uses, labels = self._uses(X), list(map(int, y))
         if set(labels) != {0, 1}:
@@ -136,7 +136,7 @@ class VerbClassifier(ClassifierMixin, BaseEstimator):
         write_json(Path(path), head | {"settings": settings} | fitted)
 
     @classmethod
-    def load(cls, path: str | Path) -> "VerbClassifier":
+    def load(cls, path: str | Path) -> VerbClassifier:
         """Read what `save` wrote."""
         stored = read_json(Path(path))
         try:

@@ -13,7 +13,7 @@ from deepmet.inputs.text import read_text
 from deepmet.study.sheets import check_ids, context_of, key_of, read_sheet, same_context
 
 # One reviewer's labels, by the key of each word.
-Review = dict[str, bool]
+type Review = dict[str, bool]
 MOST_FAULTS = 50
 
 

@@ -24,7 +24,7 @@ class Balance:
     running: float
 
     @classmethod
-    def between(cls, chosen: pd.DataFrame, running: pd.DataFrame) -> "Balance":
+    def between(cls, chosen: pd.DataFrame, running: pd.DataFrame) -> Balance:
         """Count the shares in two tables of triples."""
         shares = [float(targets(triples, "Verb")["label"].mean()) for triples in (chosen, running)]
         if not all(0 < share < 1 for share in shares):

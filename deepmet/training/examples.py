@@ -62,7 +62,7 @@ class Examples(torch.utils.data.Dataset[Any]):
     def __len__(self) -> int:
         return len(self.rows)
 
-    def __getitem__(self, index: int) -> tuple["Examples", Any]:
+    def __getitem__(self, index: int) -> tuple[Examples, Any]:
         return self, self.rows[index % len(self.rows)]
 
 
@@ -73,11 +73,11 @@ def collate(items: Sequence[tuple[Examples, Any]]) -> dict[str, torch.Tensor]:
     return batch | {key: all_[batch["query_numbers"]] for key, all_ in examples.answers.items()}
 
 
-def _padded(values: "pd.Series[float]", filler: float) -> torch.Tensor:
+def _padded(values: pd.Series[float], filler: float) -> torch.Tensor:
     return torch.from_numpy(np.append(values, filler)).float()
 
 
-def _indices(tags: "pd.Series[str]", names: Sequence[str]) -> torch.Tensor:
+def _indices(tags: pd.Series[str], names: Sequence[str]) -> torch.Tensor:
     known = pd.Index(names).get_indexer(pd.Index(tags))
     return torch.from_numpy(np.append(np.where(known < 0, IGNORE, known), IGNORE))
 

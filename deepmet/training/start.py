@@ -42,7 +42,7 @@ class Start:
         reading: ReadingArguments,
         triples: pd.DataFrame,
         corpora: Sequence[CorpusInfo],
-    ) -> "Start":
+    ) -> Start:
         """Follow the options, for training on these triples. The first corpus sets the language."""
         info = corpora[0]
         if args.from_model is not None:
@@ -73,7 +73,7 @@ class Start:
         reading: ReadingArguments,
         scripts: set[str],
         languages: list[str],
-    ) -> "Start":
+    ) -> Start:
         source = ModelSource.find(str(args.from_model))
         config = copy.deepcopy(source.config)
         if config.folds:
@@ -108,7 +108,7 @@ class Start:
 
     def reshaped(
         self, rank: int | None, triples: pd.DataFrame, folder: Path, args: RunArguments
-    ) -> "Start":
+    ) -> Start:
         """Start from a model of the shape asked for. The folder keeps it for folds and resumes."""
         if isinstance(self.source, Encoder):
             return self

@@ -108,7 +108,7 @@ def last_checkpoint(folder: Path) -> str | None:
     for checkpoint in reversed(steps):
         try:
             json.loads((checkpoint / "trainer_state.json").read_bytes())
-        except (FileNotFoundError, ValueError):
+        except FileNotFoundError, ValueError:
             shutil.rmtree(checkpoint)
         else:
             return str(checkpoint)
