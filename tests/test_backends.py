@@ -57,6 +57,12 @@ def test_the_extra_is_used_converts_once_and_sends_no_telemetry(first_runs):
     assert not (folder / "imported").exists()
 
 
+@fast
+def test_the_layers_are_stored_in_one_byte_a_weight(warm):
+    weights = Detector.from_pretrained(precision="fp32").pipeline.model.num_parameters()
+    assert weights * 0.9 < next(warm.rglob("model.bin")).stat().st_size < weights * 1.1
+
+
 @pytest.mark.parametrize("precision", ["bf16", pytest.param("int8", marks=fast)])
 def test_scores_stay_near_fp32_and_batching_barely_moves_them(precision, expected, request):
     if precision == "int8":

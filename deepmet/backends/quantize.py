@@ -15,7 +15,7 @@ from processing_deepmet import DeepMetProcessor, split_sentences
 
 
 class Positional(torch.nn.Module):
-    """The model with a fixed list of inputs and outputs, as tracing needs."""
+    """The model with a fixed list of inputs and outputs, as exporting needs."""
 
     def __init__(self, model: Any) -> None:
         super().__init__()
@@ -64,16 +64,23 @@ def quantize(source: ModelSource, folder: Path) -> None:
         expected = [model.named(*batch) for batch in batches]
         for encoder in [fold.encoder for fold in model.modules() if isinstance(fold, DeepMetModel)]:
             encoder.set_input_embeddings(Int8Embedding(encoder.get_input_embeddings().weight))
-        shapes = [[-1, -1]] * 3 + [[-1, -1, 2]]
-        converted = openvino.convert_model(model, example_input=batches[0], input=shapes)
+        # Two rows, as torch would take a size of 1 for a fixed one.
+        example = tuple(torch.cat([tensor, tensor]) for tensor in batches[0])
+        free = {0: torch.export.Dim.DYNAMIC, 1: torch.export.Dim.DYNAMIC}
+        program = torch.export.export(model, example, dynamic_shapes=[free] * len(INPUTS))
+        converted = openvino.convert_model(program)
     for port, name in zip(converted.outputs, expected[0], strict=True):
         port.get_tensor().set_names({name})
     arrays = [[tensor.numpy() for tensor in batch] for batch in batches]
     # Only the layers are quantized. The embeddings, the pooling and the heads cost little time.
+    layers = {
+        n.name for n in program.graph.nodes if ".layer." in str(n.meta.get("nn_module_stack"))
+    }
     others = [
         op.get_friendly_name()
         for op in converted.get_ops()
-        if op.get_type_name() in ("MatMul", "Gather") and ".layer." not in op.get_friendly_name()
+        if op.get_type_name() in ("MatMul", "Gather")
+        and op.get_friendly_name().partition("/")[0] not in layers
     ]
     quantized = nncf.quantize(
         converted,
