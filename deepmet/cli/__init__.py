@@ -15,6 +15,9 @@ COMMANDS = """tag convert count lemmas concordance explain review correct agree
 
 def main(argv: Sequence[str] | None = None) -> None:
     """Run a subcommand."""
+    # torch imports Triton where it can, though no command compiles a kernel. At exit, Triton
+    # would report as leaks the objects that `load_detector` keeps from the garbage collector.
+    sys.modules.setdefault("triton", None)  # type: ignore[arg-type]
     parser = Parser(prog="deepmet", description="Find the words that are used metaphorically.")
     parser.add_argument("--version", action="version", version=__version__)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
