@@ -10,18 +10,20 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby, islice, pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO
+from threading import RLock
+from typing import Any, BinaryIO
 
 from tqdm import tqdm
+lazy from accelerate import PartialState
 
 from deepmet.analysis import Analysis, Document, Word
 from deepmet.errors import DeepMetError
 from deepmet.files import staged
 from deepmet.formats import json_lines, write_to
 from deepmet.inputs.documents import from_json
-
-if TYPE_CHECKING:
-    from deepmet.detector import Detector
+lazy from deepmet.detector import Detector, request_for
+lazy from pipeline_deepmet import Request, groups
+lazy from processing_deepmet import passage_starts
 
 
 class Spool:
@@ -80,8 +82,6 @@ class Job:
 
     def _do_share(self) -> bool:
         """Tag this process's share of the parts. Return whether it goes on to write the output."""
-        from accelerate import PartialState
-
         if self.journal is None:
             raise DeepMetError("several processes need -o FILE, in a place that they all reach")
         state = PartialState(cpu=self.detector.pipeline.device.type == "cpu")
@@ -129,10 +129,10 @@ class Job:
 
     def _groups(self, show_progress: bool) -> Iterator[list[Part]]:
         """The same groups whatever the number of processes, and so the same batches and scores."""
-        from pipeline_deepmet import groups
-
         # The bar shows only in a terminal, and only once a run has lasted a few seconds.
         look: dict[str, Any] = {"unit": "char", "unit_scale": True, "delay": 3, "leave": False}
+        # tqdm's own lock starts a helper process, which warns of a leak after a kill.
+        tqdm.set_lock(RLock())
         with tqdm(
             total=self.documents.characters, disable=not show_progress or None, **look
         ) as bar:
@@ -141,10 +141,6 @@ class Job:
                 bar.update(sum(len(part.text) for part in group))
 
     def _parts(self) -> Iterator[Part]:
-        from deepmet.detector import request_for
-        from pipeline_deepmet import Request
-        from processing_deepmet import passage_starts
-
         for number, document in enumerate(self.documents):
             if document.tokens is not None:
                 yield Part(number, document, 0, request_for(document))

@@ -4,14 +4,15 @@ import unicodedata
 from functools import lru_cache
 
 import simplemma
+lazy from lemminflect import getAllLemmas  # It imports spaCy, which takes seconds.
+
+lazy from processing_deepmet import plain_russian  # It imports torch, which takes seconds.
 
 
 @lru_cache(maxsize=1 << 17)
 def lemma(word: str, pos: str | None, language: str) -> str:
     """A word's lemma in lower case."""
     if language == "ru":
-        from processing_deepmet import plain_russian  # It imports torch, which takes seconds.
-
         return plain_russian(simplemma.lemmatize(plain_russian(word).lower() or word, "ru")).lower()
     plain = unicodedata.normalize("NFKC", word).replace("’", "'").replace("\xad", "").lower()
     if not plain.strip():
@@ -19,8 +20,6 @@ def lemma(word: str, pos: str | None, language: str) -> str:
     general = simplemma.lemmatize(plain, lang=language).lower()
     if language != "en" or pos not in ("VERB", "AUX", "NOUN", "ADJ", "ADV"):
         return general
-    from lemminflect import getAllLemmas  # It imports spaCy, which takes seconds.
-
     # Without the POS, the verbs "felt" and "left" would stay as they are.
     known = getAllLemmas(plain, pos).get(pos, ())
     return general if not known or (general in known and general != plain) else str(known[0])

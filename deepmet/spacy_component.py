@@ -6,15 +6,14 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import tee
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span, Token
 
 from deepmet.analysis import Analysis
-
-if TYPE_CHECKING:
-    from deepmet.detector import Detector
+lazy from deepmet.detector import Detector
+lazy from deepmet.publishing.repo import export
 
 Token.set_extension("is_metaphor", default=False, force=True)
 Token.set_extension("metaphor_score", default=None, force=True)
@@ -43,8 +42,6 @@ class MetaphorComponent:
     @cached_property
     def detector(self) -> Detector:
         """Loaded at first use, by when `from_disk` may have named another place."""
-        from deepmet.detector import Detector
-
         return Detector.from_pretrained(self.model, **self.options)
 
     def __call__(self, doc: Doc) -> Doc:
@@ -57,8 +54,6 @@ class MetaphorComponent:
 
     def to_disk(self, path: str | Path, exclude: Iterable[str] = ()) -> None:
         """Keep the model with the pipeline, so that it gives the same scores wherever it goes."""
-        from deepmet.publishing.repo import export
-
         source, target = self.detector.source, Path(path) / "model"
         if Path(source.place).resolve() == target.resolve():
             return

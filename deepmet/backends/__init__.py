@@ -10,6 +10,7 @@ from deepmet.choices import PRECISIONS
 from deepmet.errors import DeepMetError, has_extra, notify, require_extra
 from deepmet.models.loading import ModelSource
 from pipeline_deepmet import TASK, MetaphorDetectionPipeline
+lazy from deepmet.backends.int8 import Int8Model, Unavailable
 
 
 def pipeline_for(model: Any, tokenizer: Any, device: Any = None) -> MetaphorDetectionPipeline:
@@ -42,8 +43,6 @@ def open_backend(
     # int8 costs the Russian model over a point of accuracy, so there it has to be asked for.
     wanted = precision == "int8" or (precision == "auto" and source.config.language == "en")
     if wanted and has_extra("fast") and possible:
-        from deepmet.backends.int8 import Int8Model, Unavailable
-
         try:
             return pipeline_for(Int8Model(source), source.tokenizer, device), "openvino-int8"
         except Unavailable as error:

@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from deepmet.cli.shared import add_study_argument, print_table
+lazy from deepmet import study
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -16,8 +17,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     """Run the subcommand."""
-    from deepmet import study
-
     analyses = list(study.read(args.study))
     rows = study.agreement(analyses, study.read_reviews(analyses, *args.reviews))
     print_table(rows, ["raters", "words", "Cohen's κ", "Krippendorff's α"], args.csv)

@@ -3,6 +3,9 @@
 import argparse
 
 from deepmet.cli.shared import add_study_argument, add_table_arguments, print_table
+lazy from deepmet import study
+lazy from deepmet.formats.terminal import printable
+lazy from deepmet.study.lines import Line
 
 REACH = 40
 
@@ -18,10 +21,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     """Run the subcommand."""
-    from deepmet import study
-    from deepmet.formats.terminal import printable
-    from deepmet.study.lines import Line
-
     analyses = study.read(args.study)
     lines = study.concordance(analyses, args.word, args.pos, args.literal_too, args.sort, REACH)
     if args.csv:

@@ -4,7 +4,9 @@ import argparse
 import sys
 
 from deepmet.cli.shared import add_output_arguments, add_study_argument
+from deepmet.formats import format_of, write_to
 from deepmet.outputs import check_output
+lazy from deepmet import study
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -15,9 +17,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     """Run the subcommand."""
-    from deepmet import study
-    from deepmet.formats import format_of, write_to
-
     form = format_of(args.output, args.format)
     check_output(args.output, args.overwrite, [args.study])
     analyses = list(study.read(args.study))

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from deepmet.cli.shared import add_study_argument
 from deepmet.outputs import check_output
+lazy from deepmet import study
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,8 +18,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     """Run the subcommand."""
-    from deepmet import study
-
     check_output(args.output, False, [args.study, *args.reviews])
     before = list(study.read(args.study))
     reviews = study.read_reviews(before, *args.reviews)

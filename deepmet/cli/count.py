@@ -6,6 +6,9 @@ from pathlib import Path
 from deepmet.cli.shared import add_study_argument, add_table_arguments, print_table
 from deepmet.errors import require_extra
 from deepmet.outputs import check_output
+lazy from deepmet import study
+lazy from deepmet.figures import save_figure
+lazy from deepmet.study.chart import chart
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,16 +22,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     """Run the subcommand."""
-    from deepmet import study
-
     check_output(args.chart, args.overwrite, [args.study])
     if args.chart:
         require_extra("plots", "A chart")
     rows = study.count(study.read(args.study), args.by, args.pos)
     if args.chart:
-        from deepmet.figures import save_figure
-        from deepmet.study.chart import chart
-
         save_figure(chart(rows), args.chart)
     header = [args.by or "", "texts", "words", "metaphors", "per 1,000", "from", "to"]
     print_table(rows, header, args.csv)

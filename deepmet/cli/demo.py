@@ -4,6 +4,7 @@ import argparse
 
 from deepmet.cli.shared import add_model_arguments, load_detector
 from deepmet.errors import require_extra
+lazy from deepmet.demo import launch
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -16,6 +17,4 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     """Run the subcommand."""
     require_extra("demo", "The demo")
-    from deepmet.demo import launch
-
     launch(load_detector(args), args.host, args.port)

@@ -5,6 +5,10 @@ import json
 from pathlib import Path
 
 from deepmet.cli.shared import add_model_arguments, load_detector
+from deepmet.files import check_free
+lazy from deepmet.corpora.store import Corpus
+lazy from deepmet.evaluation import report
+lazy from deepmet.evaluation.scoring import save_answers, save_scores, score_triples
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -28,11 +32,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     """Run the subcommand."""
-    from deepmet.corpora.store import Corpus
-    from deepmet.evaluation import report
-    from deepmet.evaluation.scoring import save_answers, save_scores, score_triples
-    from deepmet.files import check_free
-
     for place in filter(None, (args.answers, args.scores)):
         check_free(place)
     corpus = Corpus.load(args.corpus)

@@ -3,6 +3,8 @@
 import argparse
 
 from deepmet.cli.shared import add_model_arguments, load_detector, positive, print_table
+lazy from deepmet.formats.terminal import printable
+lazy from pipeline_deepmet import is_metaphor
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -15,11 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     """Run the subcommand."""
-    from deepmet.formats.terminal import printable
-
     detector = load_detector(args)
-    from pipeline_deepmet import is_metaphor
-
     for found in detector.explain(args.text, args.query):
         verdict = "metaphor" if is_metaphor(found.score, detector.alpha) else "literal"
         print(printable(f"{found.query} at {found.start}: {verdict}, {found.score:.2f}"))

@@ -4,6 +4,9 @@ import argparse
 from pathlib import Path
 
 from deepmet.cli.shared import add_model_arguments
+from deepmet.files import check_free
+lazy from deepmet.models.loading import ModelSource
+lazy from deepmet.publishing.repo import export
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -14,11 +17,5 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     """Run the subcommand."""
-    from deepmet.files import check_free
-
     check_free(args.folder)
-
-    from deepmet.models.loading import ModelSource
-    from deepmet.publishing.repo import export
-
     export(ModelSource.find(args.model, args.lang), args.folder)

@@ -3,6 +3,7 @@
 import argparse
 
 from deepmet.cli.shared import add_study_argument, add_table_arguments, positive, print_table
+lazy from deepmet import study
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -16,8 +17,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     """Run the subcommand."""
-    from deepmet import study
-
     analyses = study.read(args.study)
     if args.compare:
         column, first, second = args.compare

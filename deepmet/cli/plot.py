@@ -5,6 +5,8 @@ from pathlib import Path
 
 from deepmet.errors import require_extra
 from deepmet.outputs import check_output
+lazy from deepmet.evaluation.plots import draw
+lazy from deepmet.figures import save_figure
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,8 +26,5 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     """Run the subcommand."""
     require_extra("plots", "Plotting")
-    from deepmet.evaluation.plots import draw
-    from deepmet.figures import save_figure
-
     check_output(args.output, args.overwrite, [args.source])
     save_figure(draw(args.figure, args.source), args.output)

@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from deepmet.cli.shared import add_study_argument, positive
+lazy from deepmet import study
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,7 +18,5 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     """Run the subcommand."""
-    from deepmet import study
-
     words = study.write_sheet(study.read(args.study), args.output, args.limit, args.pos)
     print(f"{args.output}: {words:,} words. In the label column, 1 is metaphor and 0 is literal.")

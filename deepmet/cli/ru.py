@@ -8,6 +8,13 @@ from deepmet import choices
 from deepmet.cli.shared import positive, print_table
 from deepmet.errors import DeepMetError, require_extra
 from deepmet.outputs import check_output
+lazy from deepmet.figures import save_figure
+lazy from deepmet.russian.classifier import VerbClassifier
+lazy from deepmet.russian.experiments import MEAN, TOGETHER, accuracies
+lazy from deepmet.russian.morphology import head_verb
+lazy from deepmet.russian.plot import window_figure
+lazy from deepmet.russian.published import MODELS, Published
+lazy from deepmet.russian.sentences import read_labelled, read_uses
 
 SETTINGS = ("window", "measure", "grammemes", "ngram", "vectors", "augmented")
 
@@ -64,8 +71,6 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _classifier(args: argparse.Namespace, **more: Any) -> Any:
-    from deepmet.russian.classifier import VerbClassifier
-
     given = {name: value for name in SETTINGS if (value := getattr(args, name, None))}
     return VerbClassifier(**{"features": args.features} | given | more)
 
@@ -73,8 +78,6 @@ def _classifier(args: argparse.Namespace, **more: Any) -> Any:
 def train(args: argparse.Namespace) -> None:
     """Train on a whole table, and store the model as JSON."""
     check_output(args.output, False, [args.table])
-    from deepmet.russian.sentences import read_labelled
-
     uses, labels = zip(*read_labelled(args.table), strict=True)
     classifier = _classifier(args).fit(uses, labels)
     classifier.save(args.output)
@@ -83,10 +86,6 @@ def train(args: argparse.Namespace) -> None:
 
 def evaluate(args: argparse.Namespace) -> None:
     """Print the accuracy over 5 folds, beside the published one."""
-    from deepmet.russian.experiments import accuracies
-    from deepmet.russian.published import MODELS, Published
-    from deepmet.russian.sentences import read_labelled
-
     published, examples = Published(args.published), read_labelled(args.table)
     found = {
         model: accuracies(_classifier(args, features=model), examples, args.seed)
@@ -112,10 +111,6 @@ def windows(args: argparse.Namespace) -> None:
     check_output(args.output, args.overwrite, [args.table])
     if args.output:
         require_extra("plots", "Plotting")
-    from deepmet.russian.experiments import MEAN, TOGETHER, accuracies
-    from deepmet.russian.morphology import head_verb
-    from deepmet.russian.sentences import read_labelled
-
     examples, verbs = read_labelled(args.table), list(map(head_verb, args.verbs))
     if unknown := set(verbs) - {example.use.verb for example in examples}:
         raise DeepMetError(f"{args.table} has no sentence for {min(unknown)}")
@@ -126,17 +121,11 @@ def windows(args: argparse.Namespace) -> None:
     rows = [[row, *(own[row] for own in found.values())] for row in found["sentence"]]
     print_table(rows, ["verb", *found], args.csv)
     if args.output:
-        from deepmet.figures import save_figure
-        from deepmet.russian.plot import window_figure
-
         save_figure(window_figure(found, [TOGETHER, MEAN, *verbs]), args.output)
 
 
 def predict(args: argparse.Namespace) -> None:
     """Classify each row of a table or, in texts, each use of the model's verbs."""
-    from deepmet.russian.classifier import VerbClassifier
-    from deepmet.russian.sentences import read_uses
-
     classifier = VerbClassifier.load(args.model)
     found = read_uses(args.path, classifier.verbs_)
     margins = classifier.decision_function([use for use, _ in found])

@@ -5,14 +5,14 @@ import gc
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import Any, NoReturn
 
 from deepmet.choices import PRECISIONS
 from deepmet.errors import DeepMetError
 from deepmet.formats import FORMATS
-
-if TYPE_CHECKING:
-    from deepmet.detector import Detector
+lazy from deepmet.detector import Detector
+lazy from deepmet.formats.csv_table import write_rows
+lazy from deepmet.formats.terminal import markdown_table
 
 
 class Parser(argparse.ArgumentParser):
@@ -46,8 +46,6 @@ def load_detector(args: argparse.Namespace) -> Detector:
     # The imports make millions of objects that live to the end. Collecting among them is wasted.
     gc.disable()
     try:
-        from deepmet.detector import Detector
-
         return Detector.from_pretrained(
             args.model, lang=args.lang, alpha=args.alpha, precision=args.precision
         )
@@ -78,8 +76,6 @@ def add_table_arguments(parser: argparse.ArgumentParser) -> None:
 
 def print_table(rows: Sequence[Any], header: Sequence[str], as_csv: bool = False) -> None:
     """Print rows for a person or, as CSV, for a spreadsheet."""
-    from deepmet.formats.csv_table import write_rows
-    from deepmet.formats.terminal import markdown_table
 
     def shown(cell: Any) -> str:
         return f"{cell:.2f}" if isinstance(cell, float) else "–" if cell is None else str(cell)

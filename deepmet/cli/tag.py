@@ -11,6 +11,7 @@ from deepmet.cli.shared import (
 from deepmet.formats import format_of
 from deepmet.inputs.documents import KINDS, input_files, read_files
 from deepmet.outputs import check_output
+lazy from deepmet.jobs import Job, Spool
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -26,8 +27,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     """Run the subcommand."""
-    from deepmet.jobs import Job, Spool
-
     files, form = input_files(args.paths), format_of(args.output, args.format)
     check_output(args.output, args.overwrite, (file for file, _ in files))
     documents = Spool(read_files(files, args.text_column, args.input_format))

@@ -20,6 +20,7 @@ from deepmet.corpora.store import CorpusInfo
 from deepmet.errors import DeepMetError, require_extra
 from deepmet.inputs.labels import UNLABELLED
 from processing_deepmet import Sentence, add_tags, clause_of
+lazy from deepmet.russian.morphology import reading
 
 FEATURES = Features(
     {
@@ -76,8 +77,6 @@ def _check_language(sentences: Sequence[AnnotatedSentence], language: str) -> No
 
 def _add_russian_tags(sentences: list[Sentence], sources: Sequence[AnnotatedSentence]) -> None:
     require_extra("ru", "A Russian corpus")
-    from deepmet.russian.morphology import reading
-
     for sentence, source in zip(sentences, sources, strict=True):
         forms = (reading(source.text[w.start : w.end], w.track == VERB) for w in source.words)
         sentence.tags = [(form.pos, form.fgpos) for form in forms]

@@ -12,6 +12,7 @@ from deepmet.files import list_files
 from deepmet.inputs import conll, tables
 from deepmet.inputs.detokenize import detokenize
 from deepmet.inputs.text import read_lines, read_stream, read_text, split_lines
+lazy from deepmet.inputs.word_files import read_docx
 
 KINDS = {
     "text": (".txt", ".text", ".md"),
@@ -104,8 +105,6 @@ def _read(file: Path, kind: str, text_column: str) -> Iterator[Document]:
         for number, cells in enumerate(tables.read_table(file, [text_column.casefold()]), 1):
             yield _from_row(cells.cells, text_column, f"{file}:{number}", cells.place)
     elif kind == "docx":
-        from deepmet.inputs.word_files import read_docx
-
         yield Document(read_docx(file), str(file))
     else:
         documents = conll.read_conll(file) or [(None, [])]

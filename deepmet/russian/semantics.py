@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+lazy from natasha import NewsEmbedding
 
 from deepmet.choices import NAVEC
 from deepmet.russian.context import Window
@@ -32,8 +33,6 @@ def load_vectors(name: str) -> Vectors:
 
 
 def _navec() -> tuple[Any, dict[str, str]]:
-    from natasha import NewsEmbedding
-
     return NewsEmbedding(), {}
 
 

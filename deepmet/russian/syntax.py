@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
+lazy from natasha import NewsEmbedding, NewsSyntaxParser
+
 from deepmet.russian.sentences import VerbUse
 
 # Dependents that start another clause or phrase, and so are no arguments.
@@ -19,8 +21,6 @@ _found: dict[VerbUse, list[int]] = {}
 
 @cache
 def _parser() -> Any:
-    from natasha import NewsEmbedding, NewsSyntaxParser
-
     return NewsSyntaxParser(NewsEmbedding())
 
 

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Mapping
 from itertools import combinations
 from typing import NamedTuple
 
+lazy from nltk.metrics.agreement import AnnotationTask  # Slow to import, and needed only here.
+
 from deepmet.analysis import Analysis
 from deepmet.study.reviews import Review
 from deepmet.study.sheets import key_of
@@ -36,8 +38,6 @@ def agreement(analyses: Iterable[Analysis], reviews: Mapping[str, Review]) -> li
 
 
 def _measure(name: str, raters: list[Review]) -> Agreement:
-    from nltk.metrics.agreement import AnnotationTask  # Slow to import, and needed only here.
-
     shared = {key for first, second in combinations(raters, 2) for key in first.keys() & second}
     ratings = [(n, key, r[key]) for n, r in enumerate(raters) for key in sorted(shared) if key in r]
     # With only one label in use, agreement by chance is certain.
