@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 import torch
@@ -46,6 +46,7 @@ logger = logging.getLogger("deepmet")
 # Texts are gathered up to these sizes, so that batches are full and a stream stays lazy.
 GROUP_CHARACTERS, GROUP_TEXTS = 60_000, 2_048
 TASK = "metaphor-detection"
+HasText = TypeVar("HasText")
 
 
 class Scores(NamedTuple):
@@ -288,7 +289,7 @@ def _request(item: Any, query: str | None) -> Request:
     return Request(item, query)
 
 
-def groups[HasText](requests: Iterable[HasText]) -> Iterator[list[HasText]]:
+def groups(requests: Iterable[HasText]) -> Iterator[list[HasText]]:
     """Gather anything that has a `text` into groups that fill a few dozen batches."""
     group: list[Any] = []
     # With a small first group, one group's text is prepared while the model reads another's.

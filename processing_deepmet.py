@@ -22,7 +22,7 @@ try:
 except ImportError:
     from configuration_deepmet import DeepMetConfig
 
-type Span = tuple[int, int]
+Span = tuple[int, int]
 
 SINGLE_QUOTES = "‘’‚‛ʼ`´"
 DOUBLE_QUOTES = "“”„‟«»"
@@ -79,7 +79,7 @@ class Sentence:
 
 
 # Neighbouring sentences of one document. Context never crosses from one passage to another.
-type Passage = Sequence[Sentence]
+Passage = Sequence[Sentence]
 
 
 def is_word(token: str) -> bool:
@@ -291,7 +291,7 @@ class Stretch:
     queries: list[Query]
 
 
-type Window = list[Stretch]
+Window = list[Stretch]
 
 
 def window_length(window: Window) -> int:
@@ -344,7 +344,7 @@ class DeepMetProcessor(ABC):
         backend.normalizer = normalizers.Sequence(steps + own)
 
     @staticmethod
-    def for_reading(config: DeepMetConfig, tokenizer: Any) -> DeepMetProcessor:
+    def for_reading(config: DeepMetConfig, tokenizer: Any) -> "DeepMetProcessor":
         """The processor for a config's reading."""
         kind = PassageProcessor if config.reading == "passage" else QueryProcessor
         return kind(config, tokenizer)
