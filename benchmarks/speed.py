@@ -23,6 +23,8 @@ from deepmet.backends.bf16 import bf16_helps
 from deepmet.formats.terminal import markdown_table
 from deepmet.models.encoders import Encoder, quietly
 from processing_deepmet import split_sentences
+lazy from deepmet.backends.int8 import MODEL_FILE
+lazy from deepmet.backends.runtime import INPUTS, openvino
 
 ENCODER = "FacebookAI/roberta-base"
 SENTENCE = "Inflation devoured their savings, and the plan for a house slowly withered last year."
@@ -76,9 +78,6 @@ def product_share(detector: Detector, texts: Sequence[str]) -> float:
 
 def int8_product_share(detector: Detector, texts: Sequence[str]) -> float:
     """The same for OpenVINO, on one core."""
-    from deepmet.backends.int8 import MODEL_FILE
-    from deepmet.backends.runtime import INPUTS, openvino
-
     model: Any = detector.pipeline.model
     options = {"PERF_COUNT": True, "INFERENCE_NUM_THREADS": 1}
     request = openvino.Core().compile_model(model.folder / MODEL_FILE, "CPU", options)
