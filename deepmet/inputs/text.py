@@ -53,7 +53,7 @@ def read_stream(stream: BinaryIO, place: str) -> str:
 
 def read_text(path: Path) -> str:
     """A file's text, with its line ends as they are."""
-    with _opened(path) as file:
+    with opened(path) as file:
         check_size(path.stat().st_size, path)
         return read_stream(file, str(path))
 
@@ -63,7 +63,7 @@ def read_lines(path: Path, any_length: bool = False) -> Iterator[str]:
     if not path.is_file():
         yield from split_lines(read_text(path))  # A pipe cannot be read twice.
         return
-    with _opened(path) as file:
+    with opened(path) as file:
         head = file.read(HEAD_BYTES)
         if len(head) == HEAD_BYTES:
             # Cut after a space, which splits no character, and at an even length for UTF-16.
@@ -100,7 +100,8 @@ def check_archive(path: Path, most_markup: int) -> None:
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[Any]:
+def opened(path: Path) -> Iterator[Any]:
+    """A file's bytes, unpacked if its name ends in .gz."""
     try:
         with (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rb") as file:
             yield file
