@@ -1,6 +1,7 @@
 """Push and load with the real Hub client, against a server on loopback."""
 
 import json
+from pathlib import Path
 
 import pytest
 from helpers import ROOT, TEXT, launch_two, run_python, scores, train_flags, weights
@@ -65,6 +66,19 @@ def test_push_fail_push_again_and_load_by_id(hub, encoder, corpus, tmp_path):
     missing = run_python(*tag, env=hub.environment(tmp_path / "late"), check=False)
     assert (missing.returncode, missing.stdout, missing.stderr.count("\n")) == (1, "", 1)
     assert "the fold someone/tiny-fold-1" in missing.stderr
+
+
+def test_an_encoder_downloads_with_a_timeout_that_means_never(hub, encoder, tmp_path):
+    files = {file.name: file.read_bytes() for file in encoder.iterdir()}
+    repo = hub.repos["someone/encoder"] = Repo(private=False)
+    repo.commit(files)
+    code = (
+        "from deepmet.models.encoders import Encoder; "
+        f"print(Encoder.fetch('someone/encoder', '{repo.head}').folder)"
+    )
+    env = hub.environment(tmp_path) | {"HF_HUB_ETAG_TIMEOUT": "1500000000"}
+    folder = Path(run_python("-c", code, env=env).stdout.strip())
+    assert weights(folder) == files["model.safetensors"]
 
 
 def test_bad_credentials_fail_before_training(hub, encoder, corpus, tmp_path):
