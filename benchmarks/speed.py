@@ -23,11 +23,12 @@ from deepmet.backends.bf16 import bf16_helps
 from deepmet.formats.terminal import markdown_table
 from deepmet.models.encoders import Encoder, quietly
 from processing_deepmet import split_sentences
-lazy from deepmet.backends.int8 import MODEL_FILE
-lazy from deepmet.backends.runtime import INPUTS, openvino
+lazy from deepmet.backends.int8 import MODEL_FILE, compile_model
+lazy from deepmet.backends.runtime import INPUTS
 
 ENCODER = "FacebookAI/roberta-base"
 SENTENCE = "Inflation devoured their savings, and the plan for a house slowly withered last year."
+PRODUCTS = ("FullyConnected", "Convolution")
 type Tagger = Callable[[Sequence[str]], Any]
 
 
@@ -79,16 +80,15 @@ def product_share(detector: Detector, texts: Sequence[str]) -> float:
 def int8_product_share(detector: Detector, texts: Sequence[str]) -> float:
     """The same for OpenVINO, on one core."""
     model: Any = detector.pipeline.model
-    options = {"PERF_COUNT": True, "INFERENCE_NUM_THREADS": 1}
-    request = openvino.Core().compile_model(model.folder / MODEL_FILE, "CPU", options)
-    request = request.create_infer_request()
+    compiled = compile_model(model.folder / MODEL_FILE, PERF_COUNT=True, INFERENCE_NUM_THREADS=1)
+    request = compiled.create_infer_request()
 
     class Counted:
         device = model.device
 
         def __call__(self, **batch: Any) -> Any:
             outputs = request.infer([batch[name].contiguous().numpy() for name in INPUTS])
-            layers = (n for n in request.profiling_info if n.node_type == "FullyConnected")
+            layers = (n for n in request.profiling_info if n.node_type in PRODUCTS)
             spent.append(sum(layer.real_time.total_seconds() for layer in layers))
             return {port.any_name: torch.from_numpy(values) for port, values in outputs.items()}
 

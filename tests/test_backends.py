@@ -79,6 +79,29 @@ def test_scores_stay_near_fp32_and_batching_barely_moves_them(precision, expecte
 
 
 @fast
+@pytest.mark.parametrize(
+    ("features", "rewritten"),
+    [
+        (["avx2"], True),
+        (["avx2", "avx_vnni"], False),
+        (["avx2", "avx512_bw", "avx512_vnni"], False),
+        (["neon"], False),
+    ],
+)
+def test_one_conversion_serves_every_cpu(warm, expected, monkeypatch, features, rewritten):
+    monkeypatch.setattr("torch.cpu.get_capabilities", lambda: dict.fromkeys(features, True))
+    detector = Detector.from_pretrained(precision="int8")
+    found = np.concatenate(list(map(scores, detector.pipe(TEXTS))))
+    assert np.abs(found - np.concatenate(expected)).mean() < 0.01
+    model = detector.pipeline.model
+    assert [model.folder] == [folder for folder in warm.iterdir() if folder.is_dir()]
+    graph = model.idle.get().get_compiled_model().get_runtime_model()
+    kinds = [node.get_rt_info()["layerType"].astype(str) for node in graph.get_ops()]
+    linear_layers = 6 * model.config.encoder_config.num_hidden_layers
+    assert kinds.count("Convolution") == (linear_layers if rewritten else 0)
+
+
+@fast
 def test_int8_works_in_forked_workers(warm):
     detector = Detector.from_pretrained(precision="int8")
     wanted = [pytest.approx(scores(analysis), abs=0.02) for analysis in detector.pipe(TEXTS)]

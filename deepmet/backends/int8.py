@@ -14,7 +14,8 @@ import torch
 from filelock import FileLock
 
 import modeling_deepmet
-from deepmet.backends.runtime import INPUTS, compile_model
+from deepmet.backends.convolutions import convolutions_help, use_convolutions
+from deepmet.backends.runtime import INPUTS, openvino
 from deepmet.errors import DeepMetError, first_line, notify
 from deepmet.files import read_json, staged
 from deepmet.models.loading import ModelSource
@@ -41,6 +42,22 @@ def calibration_file(source: ModelSource) -> Path:
     """The project's own sample in the model's language or, without one, in English."""
     own = HERE / "calibration" / f"{source.config.language}.txt"
     return own if own.exists() else own.with_stem("en")
+
+
+def compile_model(file: Path, **changes: Any) -> openvino.CompiledModel:
+    """Ready a converted model for this CPU. The file itself suits any."""
+    options = {
+        "PERFORMANCE_HINT": "THROUGHPUT",
+        # Pinned, two processes would take the same cores.
+        "ENABLE_CPU_PINNING": False,
+        # Each shape that is kept costs memory, and the usual 5,000 come to hundreds of MB.
+        "CPU_RUNTIME_CACHE_CAPACITY": 600,
+    }
+    core = openvino.Core()
+    model = core.read_model(file)
+    if convolutions_help():
+        use_convolutions(model)
+    return core.compile_model(model, "CPU", options | changes)
 
 
 class Int8Model:

@@ -6,8 +6,8 @@ from typing import Any
 
 import torch
 
-from deepmet.backends.int8 import CHECK_FILE, MODEL_FILE, calibration_file
-from deepmet.backends.runtime import INPUTS, compile_model, openvino
+from deepmet.backends.int8 import CHECK_FILE, MODEL_FILE, calibration_file, compile_model
+from deepmet.backends.runtime import INPUTS, openvino
 from deepmet.files import write_json
 from deepmet.models.loading import ModelSource
 from modeling_deepmet import DeepMetModel
@@ -94,7 +94,8 @@ def quantize(source: ModelSource, folder: Path) -> None:
             disable_bias_correction=True,
         ),
     )
-    compiled = compile_model(quantized)
+    openvino.save_model(quantized, folder / MODEL_FILE, compress_to_fp16=False)
+    compiled = compile_model(folder / MODEL_FILE)
     gaps = [
         (torch.from_numpy(compiled(batch)["logits"]).softmax(-1) - output.logits.softmax(-1))[
             0, :, 1
@@ -102,7 +103,6 @@ def quantize(source: ModelSource, folder: Path) -> None:
         for batch, output in zip(arrays, expected, strict=True)
     ]
     write_json(folder / CHECK_FILE, {"drift": torch.cat(gaps).abs().mean().item()})
-    openvino.save_model(quantized, folder / MODEL_FILE, compress_to_fp16=False)
 
 
 if __name__ == "__main__":
