@@ -8,7 +8,7 @@ from deepmet.errors import DeepMetError
 # Importing torch takes seconds, which `deepmet --help` should not pay.
 lazy from deepmet.detector import Detector
 
-__version__ = "0.8.1"
+__version__ = "0.8.2"
 __all__ = ["Analysis", "DeepMetError", "Detector", "Document", "Word"]
 
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
